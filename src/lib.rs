@@ -1,1 +1,11 @@
-//! x
+//! Doubly stochastic clustering, with a proof behind every answer. Solvers propose, the checker decides.
+
+pub mod cli;
+mod error;
+pub mod kernels;
+pub mod memory;
+
+pub use dsverify_checker as checker;
+pub use dsverify_checker::{Affinity, Diagonal, Eta, Monitor, Rational, Sparse};
+pub use dsverify_theory as theory;
+pub use error::{Error, Result};

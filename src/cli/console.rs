@@ -1,0 +1,92 @@
+//! Where a command's results, notes, progress and errors go.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::sync::{Arc, Once};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde::Serialize;
+
+use crate::checker::Observer;
+use crate::{Error, Monitor, Result};
+
+/// Work that ends sooner shows no progress bar.
+const QUIET_START: Duration = Duration::from_millis(300);
+
+/// The exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done = 0,
+    /// Something is demonstrably wrong.
+    Wrong = 1,
+    BadInput = 2,
+    /// Nothing was shown wrong, but the job is not finished.
+    Unfinished = 3,
+}
+
+pub struct Console {
+    json: bool,
+    progress: Arc<Progress>,
+}
+
+impl Console {
+    pub(super) fn new(json: bool) -> Self {
+        let progress = Progress { bar: ProgressBar::hidden(), start: Instant::now(), shown: Once::new() };
+        Self { json, progress: Arc::new(progress) }
+    }
+
+    /// Draws on standard error, if that is a terminal.
+    pub fn monitor(&self) -> Monitor {
+        Monitor::new(self.progress.clone())
+    }
+
+    /// Prints `result` under `--json`, and otherwise `text`.
+    pub fn print(&self, result: &impl Serialize, text: impl Display) -> Result<()> {
+        self.progress.bar.finish_and_clear();
+        let text = if self.json { serde_json::to_string(result).map_err(Error::input)? } else { text.to_string() };
+        match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Says on standard error how the input was read.
+    pub fn note(&self, note: impl Display) {
+        self.progress.bar.suspend(|| writeln!(std::io::stderr(), "note: {note}").ok());
+    }
+
+    pub(super) fn fail(&self, error: &Error) -> Status {
+        self.progress.bar.finish_and_clear();
+        writeln!(std::io::stderr(), "error: {error}").ok();
+        match error {
+            Error::Input(_) => Status::BadInput,
+            Error::Unfinished(_) | Error::Interrupted => Status::Unfinished,
+        }
+    }
+}
+
+struct Progress {
+    bar: ProgressBar,
+    start: Instant,
+    shown: Once,
+}
+
+impl Observer for Progress {
+    fn begin(&self, stage: &str, steps: u64) {
+        let template = if steps == 0 { "{msg}: step {pos}" } else { "{msg} {wide_bar} {percent:>3}%" };
+        self.bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+        self.bar.update(|state| {
+            state.set_len(steps);
+            state.set_pos(0);
+        });
+        self.bar.set_message(stage.to_owned());
+    }
+
+    fn advance(&self, steps: u64) {
+        if self.start.elapsed() > QUIET_START {
+            self.shown.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
+        }
+        self.bar.inc(steps);
+    }
+}

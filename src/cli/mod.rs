@@ -1,0 +1,48 @@
+//! The command line: arguments and printing, one file per command, and no mathematics.
+
+mod console;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+pub use console::{Console, Status};
+
+use crate::{Error, Result};
+
+#[derive(Parser)]
+#[command(name = "dsverify", version, about)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+    /// The number of threads [default: one for each core]
+    #[arg(long, global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self, console: &Console) -> Result<Status> {
+        match self {}
+    }
+}
+
+/// Runs a command line, whose first word is the program's name, and returns its exit code.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let Arguments { command, json, threads } = match Arguments::try_parse_from(words) {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            usage.print().ok();
+            return usage.exit_code() as u8;
+        }
+    };
+    let console = Console::new(json);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
+    let outcome = pool.map_err(Error::input).and_then(|pool| pool.install(|| command.run(&console)));
+    outcome.unwrap_or_else(|error| console.fail(&error)) as u8
+}

@@ -1,0 +1,48 @@
+//! Which entries of the true optimum are zero, from approximate duals.
+//!
+//! Let ‖A − A*‖ ≤ e, and group rows and columns by the entries of A above e. Suppose that no pair between groups
+//! comes within m = 4√(2n)·ηe of being active. The same bound e then holds for the problem restricted to pairs within
+//! groups, so its optimum is positive on those entries, where its slack is within 2ηe of ours in norm. Along paths
+//! of under 2n such entries its duals, matched to ours at one node of each group, stay within m/2 of ours. They
+//! therefore leave inactive every pair whose slack is below −m, and solve the whole problem.
+
+use super::bound::ROUND_UP;
+use super::{Dual, Screen, certify};
+use crate::{Affinity, Components, Error, Eta, Monitor};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Support {
+    /// A* is positive on `positive`, and zero on every pair in neither list. Both are in row order.
+    Proved { positive: Vec<(u32, u32)>, undecided: Vec<(u32, u32)> },
+    /// The duals are too coarse, or a tie joins two groups. The exact solver can decide.
+    Unknown,
+}
+
+pub fn support(
+    affinity: &Affinity,
+    eta: Eta,
+    dual: &Dual,
+    max_pairs: usize,
+    monitor: &Monitor,
+) -> Result<Support, Error> {
+    let (n, certified) = (affinity.n(), certify(affinity, eta, dual, max_pairs, monitor)?);
+    let Some(error) = certified.absolute_error.filter(|&error| error < n as f64) else {
+        return Ok(Support::Unknown);
+    };
+    let half_margin = 2.0 * (2.0 * n as f64).sqrt() * eta.get() * error * ROUND_UP;
+    let Dual { offset, correction, .. } = certified.dual();
+    let floors = offset.combine(correction, |a, x| ((a + x).next_down() - half_margin).next_down());
+    let screen = Screen::new(affinity, floors, max_pairs, monitor)?;
+
+    let (positive, undecided): (Vec<_>, Vec<_>) = (screen.strips().iter().flat_map(|strip| strip.lines()))
+        .flat_map(|(i, columns, _)| columns.iter().map(move |&j| (i as u32, j)))
+        .partition(|&(i, j)| certified.matrix.get(i as usize, j as usize).is_some_and(|&a| a > error));
+    let mut groups = Components::new(2 * n);
+    for &(i, j) in &positive {
+        groups.join(i as usize, n + j as usize);
+    }
+    if undecided.iter().any(|&(i, j)| groups.root(i as usize) != groups.root(n + j as usize)) {
+        return Ok(Support::Unknown);
+    }
+    Ok(Support::Proved { positive, undecided })
+}
