@@ -2,10 +2,13 @@
 
 pub mod cli;
 mod error;
+pub mod formats;
 pub mod kernels;
 pub mod memory;
+mod row_sum;
 
 pub use dsverify_checker as checker;
 pub use dsverify_checker::{Affinity, Diagonal, Eta, Monitor, Rational, Sparse};
 pub use dsverify_theory as theory;
 pub use error::{Error, Result};
+pub use row_sum::RowSum;

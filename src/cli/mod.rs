@@ -1,6 +1,7 @@
 //! The command line: arguments and printing, one file per command, and no mathematics.
 
 mod console;
+pub mod input;
 
 use std::ffi::OsString;
 

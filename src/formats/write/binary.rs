@@ -1,0 +1,133 @@
+//! NumPy's and MATLAB's formats, in this machine's byte order.
+
+use std::io::{self, Seek, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::{Stored, by_column};
+use crate::Sparse;
+use crate::formats::npy::write_header;
+
+const CHUNK: usize = 1 << 15;
+
+fn raw<T: Stored>(writer: &mut dyn Write, mut values: impl Iterator<Item = T>) -> io::Result<()> {
+    let mut chunk = Vec::new();
+    loop {
+        chunk.clear();
+        chunk.extend(values.by_ref().take(CHUNK));
+        if chunk.is_empty() {
+            return Ok(());
+        }
+        writer.write_all(bytemuck::cast_slice(&chunk))?;
+    }
+}
+
+pub(super) fn npy<T: Stored>(
+    writer: &mut dyn Write,
+    shape: &[usize],
+    values: impl Iterator<Item = T>,
+) -> io::Result<()> {
+    let order = if cfg!(target_endian = "big") { '>' } else { '<' };
+    write_header(writer, &format!("{order}{}", T::NUMPY), shape)?;
+    raw(writer, values)
+}
+
+pub(super) fn sparse_npy(writer: &mut dyn Write, matrix: &Sparse<f64>, divisor: f64) -> io::Result<()> {
+    let n = matrix.n();
+    npy(writer, &[n, n], std::iter::empty::<f64>())?;
+    let mut row = vec![0.0; n];
+    (0..n).try_for_each(|i| {
+        let (columns, values) = matrix.row(i);
+        row.fill(0.0);
+        columns.iter().zip(values).for_each(|(&j, value)| row[j as usize] = value / divisor);
+        writer.write_all(bytemuck::cast_slice(&row))
+    })
+}
+
+/// Starts an array in an archive. Floats barely compress, so none is compressed.
+fn member<'a, W: Write + Seek>(archive: &'a mut ZipWriter<W>, name: &str) -> io::Result<&'a mut dyn Write> {
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(true);
+    archive.start_file(format!("{name}.npy"), options)?;
+    Ok(archive)
+}
+
+pub(super) fn dense_npz<T: Stored>(
+    writer: impl Write + Seek,
+    name: &str,
+    shape: &[usize],
+    values: &[T],
+) -> io::Result<()> {
+    let mut archive = ZipWriter::new(writer);
+    npy(member(&mut archive, name)?, shape, values.iter().copied())?;
+    Ok(archive.finish().map(drop)?)
+}
+
+/// What `scipy.sparse.save_npz` writes for a CSR matrix.
+pub(super) fn sparse_npz(writer: impl Write + Seek, matrix: &Sparse<f64>, divisor: f64) -> io::Result<()> {
+    let (starts, columns, values) = matrix.parts();
+    let mut archive = ZipWriter::new(writer);
+    npy(member(&mut archive, "indices")?, &[columns.len()], columns.iter().map(|&j| j as i32))?;
+    npy(member(&mut archive, "indptr")?, &[starts.len()], starts.iter().map(|&start| start as i64))?;
+    write_header(member(&mut archive, "format")?, "|S3", &[])?;
+    archive.write_all(b"csr")?;
+    npy(member(&mut archive, "shape")?, &[2], [matrix.n() as i64; 2].into_iter())?;
+    npy(member(&mut archive, "data")?, &[values.len()], values.iter().map(|value| value / divisor))?;
+    Ok(archive.finish().map(drop)?)
+}
+
+pub(super) fn dense_mat<T: Stored>(writer: &mut dyn Write, name: &str, columns: usize, values: &[T]) -> io::Result<()> {
+    let shape = [values.len() / columns, columns];
+    start_mat(writer, name, [DOUBLE_CLASS, 0], shape, &[8 * values.len()])?;
+    element(writer, DOUBLE, values.len(), by_column(values, columns).map(T::to_float))
+}
+
+pub(super) fn sparse_mat(writer: &mut dyn Write, matrix: &Sparse<f64>, divisor: f64) -> io::Result<()> {
+    let (n, count) = (matrix.n(), matrix.nonzeros());
+    start_mat(writer, "A", [SPARSE_CLASS, count.max(1)], [n, n], &[4 * count, 4 * (n + 1), 8 * count])?;
+    let mut entries: Vec<(u32, u32, f64)> = matrix.entries().map(|(i, j, &x)| (j as u32, i as u32, x)).collect();
+    entries.sort_unstable_by_key(|&(j, i, _)| (j, i));
+    let starts = (0..=n as u32).map(|column| entries.partition_point(|&(j, _, _)| j < column) as i32);
+    element(writer, INT32, count, entries.iter().map(|&(_, i, _)| i as i32))?;
+    element(writer, INT32, n + 1, starts)?;
+    element(writer, DOUBLE, count, entries.iter().map(|&(_, _, x)| x / divisor))
+}
+
+const INT8: usize = 1;
+const INT32: usize = 5;
+const UINT32: usize = 6;
+const DOUBLE: usize = 9;
+const MATRIX: usize = 14;
+const SPARSE_CLASS: usize = 5;
+const DOUBLE_CLASS: usize = 6;
+
+/// The header of a v5 file and of its one variable, whose remaining elements have `sizes` bytes.
+fn start_mat(
+    writer: &mut dyn Write,
+    name: &str,
+    flags: [usize; 2],
+    shape: [usize; 2],
+    sizes: &[usize],
+) -> io::Result<()> {
+    let total: usize = [8, 8, name.len()].iter().chain(sizes).map(|size| 8 + size.next_multiple_of(8)).sum();
+    if i32::try_from(total).is_err() {
+        return Err(io::Error::other("a variable in a .mat file holds at most 2 GB; write .npz instead"));
+    }
+    write!(writer, "{:116}", "MATLAB 5.0 MAT-file, written by dsverify")?;
+    writer.write_all(bytemuck::cast_slice::<u16, u8>(&[0, 0, 0, 0, 0x0100, u16::from_be_bytes(*b"MI")]))?;
+    let words = [MATRIX, total, UINT32, 8, flags[0], flags[1], INT32, 8, shape[0], shape[1], INT8, name.len()];
+    raw(writer, words.into_iter().map(|word| word as i32))?;
+    write!(writer, "{name:\0<0$}", name.len().next_multiple_of(8))
+}
+
+fn element<T: Stored>(
+    writer: &mut dyn Write,
+    kind: usize,
+    count: usize,
+    values: impl Iterator<Item = T>,
+) -> io::Result<()> {
+    let size = count * size_of::<T>();
+    raw(writer, [kind as i32, size as i32].into_iter())?;
+    raw(writer, values)?;
+    writer.write_all(&[0; 8][..size.next_multiple_of(8) - size])
+}

@@ -1,0 +1,3 @@
+//! End-to-end tests of the `dsverify` command, one module per command.
+
+mod run;
