@@ -6,6 +6,7 @@ pub mod formats;
 pub mod kernels;
 pub mod memory;
 mod row_sum;
+pub mod spectral;
 
 pub use dsverify_checker as checker;
 pub use dsverify_checker::{Affinity, Diagonal, Eta, Monitor, Rational, Sparse};
