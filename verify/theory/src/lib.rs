@@ -1,1 +1,18 @@
-//! The statements under test: ρ_d, instance generators, claims and their witnesses.
+//! The statements under test, and the means to test them. This crate imports no solver.
+//!
+//! - [`claims`] lists the statements, one file each.
+//! - [`claim`] generates their instances, counts the outcomes, hunts their mutants and rechecks their witnesses.
+//! - [`solvers`] declares what a claim may ask a solver to propose, and checks each proposal before it is used.
+//! - [`rho`] is the paper's ρ_d, and [`generate`] samples its two data models.
+#![forbid(unsafe_code)]
+
+pub mod claim;
+pub mod claims;
+pub mod clustered;
+pub mod generate;
+pub mod matrix;
+pub mod rho;
+pub mod solvers;
+
+pub use claim::witness::{Recheck, recheck};
+pub use dsverify_checker::Error;

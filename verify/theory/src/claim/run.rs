@@ -1,0 +1,228 @@
+//! Testing a claim: counting outcomes, shrinking a refutation and hunting mutants.
+
+use dsverify_checker::Monitor;
+use quickcheck::Arbitrary;
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::witness::Witness;
+use super::{About, Claim, Draw, Evidence, Instance, Judged, Outcome, Undecided, Verdict};
+use crate::Error;
+use crate::solvers::{Oracle, Proposal, Solvers};
+
+/// Instances are judged in batches of this size, so the number tried does not depend on the threads.
+const BATCH: usize = 20;
+/// A run gives up after this many instances for each one wanted.
+const PATIENCE: usize = 20;
+/// The instances that a mutant may survive, whatever the effort.
+const MUTANT_TRIES: usize = 2000;
+/// The candidates that shrinking may judge.
+const SHRINK_TRIES: usize = 1500;
+
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    pub seed: u64,
+    /// The number of non-vacuous instances wanted.
+    pub instances: usize,
+    pub solvers: Solvers<'a>,
+    pub monitor: &'a Monitor,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Counts {
+    pub held: usize,
+    pub vacuous: usize,
+    pub undecided: usize,
+    pub refuted: usize,
+}
+
+impl Counts {
+    pub fn total(self) -> usize {
+        self.held + self.vacuous + self.undecided + self.refuted
+    }
+
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self { refuted: 1.., .. } => Verdict::Refuted,
+            Self { undecided: 1.., .. } => Verdict::Undecided,
+            Self { held: 1.., .. } => Verdict::Supported,
+            _ => Verdict::Vacuous,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MutantRun {
+    pub change: String,
+    /// The index of the first instance that killed it; null for a survivor.
+    pub killed_by: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub counts: Counts,
+    pub mutants: Vec<MutantRun>,
+    /// The smallest refutation found.
+    pub witness: Option<Witness>,
+    /// The index of the first undecided instance, and the cause.
+    pub first_undecided: Option<(usize, String)>,
+}
+
+/// One instance, judged alone.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Replay {
+    pub claim: &'static str,
+    pub seed: u64,
+    pub index: usize,
+    /// `held`, `vacuous`, `undecided` or `refuted`.
+    pub outcome: &'static str,
+    pub reason: Option<String>,
+    /// The mutants that it kills.
+    pub kills: Vec<&'static str>,
+    pub instance: Value,
+}
+
+/// A [`Claim`] with its types erased, so that claims can share a list.
+pub trait Testable: Sync {
+    fn about(&self) -> &About;
+    /// Fails only if it is cancelled.
+    fn run(&self, plan: &Plan) -> Result<Run, Error>;
+    fn replay(&self, seed: u64, index: usize, solvers: Solvers) -> Replay;
+    /// Judges a stored instance from stored proposals. The outer error says why it is no instance of this claim.
+    fn judge_stored(&self, instance: &Value, proposals: &[Proposal]) -> Result<Judged, String>;
+}
+
+impl<I: Instance, M: Copy + Sync> Testable for Claim<I, M> {
+    fn about(&self) -> &About {
+        &self.about
+    }
+
+    fn run(&self, plan: &Plan) -> Result<Run, Error> {
+        let (mut counts, mut first_undecided, mut refuting) = (Counts::default(), None, Vec::new());
+        while counts.total() - counts.vacuous < plan.instances && counts.total() < PATIENCE * plan.instances {
+            let judge = |index| {
+                plan.monitor.poll()?;
+                let (instance, choices) = self.instance(plan.seed, index);
+                Ok((index, self.decide(&instance, &Oracle::live(plan.solvers)), instance, choices))
+            };
+            let batch = (counts.total()..counts.total() + BATCH).into_par_iter().map(judge);
+            for (index, judged, instance, choices) in batch.collect::<Result<Vec<_>, Error>>()? {
+                match judged {
+                    Ok(Outcome::Held) => counts.held += 1,
+                    Ok(Outcome::Vacuous) => counts.vacuous += 1,
+                    Ok(Outcome::Refuted(_)) => {
+                        counts.refuted += 1;
+                        refuting.push((instance, choices));
+                    }
+                    Err(Undecided(cause)) => {
+                        counts.undecided += 1;
+                        first_undecided.get_or_insert((index, cause));
+                    }
+                }
+            }
+        }
+        let mutants = self
+            .mutants
+            .par_iter()
+            .map(|&(mutant, change)| Ok(MutantRun { change: change.into(), killed_by: self.hunt(mutant, plan)? }));
+        let mutants = mutants.collect::<Result<_, Error>>()?;
+        Ok(Run { counts, mutants, witness: self.witness(refuting, plan.solvers), first_undecided })
+    }
+
+    fn replay(&self, seed: u64, index: usize, solvers: Solvers) -> Replay {
+        let (instance, _) = self.instance(seed, index);
+        let (outcome, reason) = match self.decide(&instance, &Oracle::live(solvers)) {
+            Ok(Outcome::Held) => ("held", None),
+            Ok(Outcome::Vacuous) => ("vacuous", None),
+            Ok(Outcome::Refuted(reason)) => ("refuted", Some(reason)),
+            Err(Undecided(cause)) => ("undecided", Some(cause)),
+        };
+        let killed = self.mutants.iter().filter(|(mutant, _)| self.kills(&instance, *mutant, solvers));
+        let kills = killed.map(|&(_, change)| change).collect();
+        Replay { claim: self.about.id, seed, index, outcome, reason, kills, instance: stored(&instance) }
+    }
+
+    fn judge_stored(&self, instance: &Value, proposals: &[Proposal]) -> Result<Judged, String> {
+        let instance = I::deserialize(instance).map_err(|error| error.to_string())?;
+        instance.validate().map(|()| self.decide(&instance, &Oracle::stored(proposals)))
+    }
+}
+
+impl<I: Instance, M: Copy + Sync> Claim<I, M> {
+    /// A landmark, or else a generated instance with the choices that built it.
+    fn instance(&self, seed: u64, index: usize) -> (I, Option<Vec<u32>>) {
+        if let Some(landmark) = (self.landmarks)().into_iter().nth(index) {
+            return (landmark, None);
+        }
+        let mut draw = Draw::seeded(seed, self.about.id, index);
+        ((self.generate)(&mut draw), Some(draw.into_choices()))
+    }
+
+    fn decide(&self, instance: &I, oracle: &Oracle) -> Judged {
+        instance.validate().map_err(|cause| Undecided(format!("the instance is malformed: {cause}")))?;
+        match (self.judge)(instance, None, oracle)? {
+            Outcome::Refuted(reason) if self.about.evidence == Evidence::Float => {
+                Err(Undecided(format!("floats disagree with the claim, but cannot refute it: {reason}")))
+            }
+            outcome => Ok(outcome),
+        }
+    }
+
+    fn kills(&self, instance: &I, mutant: M, solvers: Solvers) -> bool {
+        let oracle = Oracle::live(solvers);
+        instance.validate().is_ok()
+            && matches!((self.judge)(instance, Some(mutant), &oracle), Ok(Outcome::Refuted(_)))
+            && matches!(self.decide(instance, &oracle), Ok(Outcome::Held | Outcome::Vacuous))
+    }
+
+    fn hunt(&self, mutant: M, plan: &Plan) -> Result<Option<usize>, Error> {
+        for index in 0..MUTANT_TRIES {
+            plan.monitor.poll()?;
+            if self.kills(&self.instance(plan.seed, index).0, mutant, plan.solvers) {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A refuting landmark was chosen to be read, so it goes first. Otherwise the shortest refutation is shrunk.
+    fn witness(&self, refuting: Vec<(I, Option<Vec<u32>>)>, solvers: Solvers) -> Option<Witness> {
+        let (instance, choices) =
+            refuting.into_iter().min_by_key(|(instance, choices)| choices.as_ref().map(|_| length(instance)))?;
+        let instance = match choices {
+            Some(choices) => self.shrink(instance, choices, solvers),
+            None => instance,
+        };
+        let oracle = Oracle::live(solvers);
+        let Ok(Outcome::Refuted(reason)) = self.decide(&instance, &oracle) else { return None };
+        Some(Witness::new(self.about.id, reason, stored(&instance), oracle.into_proposals()))
+    }
+
+    fn shrink(&self, mut best: I, mut choices: Vec<u32>, solvers: Solvers) -> I {
+        let mut tries = 0..SHRINK_TRIES;
+        loop {
+            let smaller = choices.shrink().zip(tries.by_ref()).find_map(|(candidate, _)| {
+                let mut draw = Draw::listed(candidate);
+                let instance = (self.generate)(&mut draw);
+                let made = draw.into_choices();
+                let is_smaller = (length(&instance), &made) < (length(&best), &choices);
+                (is_smaller && matches!(self.decide(&instance, &Oracle::live(solvers)), Ok(Outcome::Refuted(_))))
+                    .then_some((instance, made))
+            });
+            match smaller {
+                Some(found) => (best, choices) = found,
+                None => return best,
+            }
+        }
+    }
+}
+
+fn stored(instance: &impl Instance) -> Value {
+    serde_json::to_value(instance).expect("instances are plain data")
+}
+
+fn length(instance: &impl Instance) -> usize {
+    stored(instance).to_string().len()
+}

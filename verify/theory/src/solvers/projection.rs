@@ -1,0 +1,34 @@
+//! The exact optimum of DS-D(K, η).
+
+use dsverify_checker::Rational;
+use dsverify_checker::exact::{self, Dual, Problem};
+
+use super::{Oracle, Proposed};
+use crate::claim::Undecided;
+use crate::matrix::{Matrix, ratio};
+
+pub trait ExactProjector: Sync {
+    /// Duals that prove optimality.
+    fn duals(&self, problem: &Problem) -> Proposed<Dual>;
+}
+
+/// The optimum of a problem with a symmetric K, and one of its duals.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Projection {
+    pub a: Matrix,
+    pub alpha: Vec<Rational>,
+}
+
+impl Oracle<'_> {
+    /// Solves DS-D(K, η) for a symmetric K.
+    pub fn project(&self, k: &Matrix, eta: &Rational) -> Result<Projection, Undecided> {
+        let problem = k.problem(eta)?;
+        let check = |dual: &Dual| {
+            // The duals form a convex set that is closed under swapping u and v.
+            let alpha: Vec<_> = dual.u.iter().zip(&dual.v).map(|(u, v)| (u + v) * ratio(1, 2)).collect();
+            let optimum = exact::check(&problem, &Dual::symmetric(alpha.clone())).map_err(|fault| fault.to_string())?;
+            Ok(Projection { a: Matrix::from(&optimum), alpha })
+        };
+        self.ask("dual", |solvers| solvers.exact.duals(&problem), check)
+    }
+}
