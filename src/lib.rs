@@ -5,7 +5,9 @@ mod error;
 pub mod formats;
 pub mod kernels;
 pub mod memory;
+pub mod recheck;
 mod row_sum;
+pub mod solve;
 pub mod spectral;
 
 pub use dsverify_checker as checker;

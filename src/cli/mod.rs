@@ -2,6 +2,8 @@
 
 mod console;
 pub mod input;
+mod recheck;
+mod solve;
 
 use std::ffi::OsString;
 
@@ -25,11 +27,19 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Project K onto the doubly stochastic matrices, with a proved error bound
+    Solve(solve::Args),
+    /// Check a certificate or a witness again, without any solver
+    Recheck(recheck::Args),
+}
 
 impl Command {
     fn run(self, console: &Console) -> Result<Status> {
-        match self {}
+        match self {
+            Self::Solve(args) => args.run(console),
+            Self::Recheck(args) => args.run(console),
+        }
     }
 }
 

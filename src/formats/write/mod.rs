@@ -83,6 +83,11 @@ impl Output {
         })
     }
 
+    /// Whether [`Self::write_exact`] writes rationals as they are.
+    pub fn keeps_fractions(&self) -> bool {
+        matches!(self.format, Format::Delimited(_))
+    }
+
     /// As [`Self::write_sparse`]. Delimited text gets `p/q`, and other formats the nearest floats.
     pub fn write_exact(&self, matrix: &Sparse<Rational>, row_sum: RowSum) -> Result<()> {
         self.check_size(matrix.n())?;

@@ -21,11 +21,13 @@ pub struct Hits {
     pub columns: Vec<u32>,
     /// K_ij − a_i − b_j, with a relative error under 2·EPSILON however much cancels.
     pub slack: Vec<f64>,
+    /// For a visitor that prunes the list: how many it kept last time.
+    pub kept: usize,
 }
 
 impl Hits {
     fn restart(&mut self, floor: f64) {
-        self.floor = floor;
+        (self.floor, self.kept) = (floor, 0);
         self.columns.clear();
         self.slack.clear();
     }

@@ -21,10 +21,12 @@ pub(super) const ROUND_UP: f64 = 1.0 + 1e-6;
 
 /// How far the worst row and column sums are from n, as a share of n. A is built from its duals, so the other
 /// KKT conditions (sign, stationarity and complementarity) hold by construction, up to rounding.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Residuals {
     pub row_sum: f64,
     pub column_sum: f64,
+    pub worst_row: usize,
+    pub worst_column: usize,
 }
 
 /// A matrix with a proved bound on its distance from the optimum. Only the checker can make one.

@@ -60,9 +60,13 @@ impl Marginals {
 
     /// These saturate near 7, far beyond any useful answer.
     pub(super) fn residuals(&self) -> Residuals {
-        let worst = |sums: &[u64]| sums.iter().fold(0, |worst, sum| sum.abs_diff(FULL).max(worst)) as f64 / FULL as f64;
+        let worst = |sums: &[u64]| {
+            let (miss, at) = sums.iter().map(|sum| sum.abs_diff(FULL)).zip(0..).max().unwrap_or_default();
+            (miss as f64 / FULL as f64, at)
+        };
         let (rows, columns) = self.sums.split_at(self.heaviest.len());
-        Residuals { row_sum: worst(rows), column_sum: worst(columns) }
+        let ((row_sum, worst_row), (column_sum, worst_column)) = (worst(rows), worst(columns));
+        Residuals { row_sum, column_sum, worst_row, worst_column }
     }
 
     /// At least ‖A − B‖ (up to `ROUND_UP`), if a B is found.

@@ -1,0 +1,164 @@
+//! A rational problem and its approximate duals, all as integer multiples of one unit that can be refined at will.
+
+use dashu::base::{Abs, BitTest};
+use dashu::integer::{IBig, UBig};
+
+use super::support::{Direction, direction};
+use crate::checker::exact::{Dual, Problem, common_denominator, numerator_over};
+use crate::solve::dual;
+use crate::solve::line_search::Slope;
+use crate::{Affinity, Diagonal, Error, Eta, Monitor, Rational, Result};
+
+/// The limit on the common denominator of K and η.
+pub const MAX_DENOMINATOR_BITS: usize = 8192;
+/// The unit is kept this many bits below the residual and the step.
+const GUARD_BITS: usize = 128;
+/// Floats find the first duals, for a row sum of at least 2⁻⁴⁰ of K's range.
+const FLOAT_REACH_BITS: usize = 40;
+
+pub struct Lattice {
+    n: usize,
+    /// The unit is 1/scale.
+    scale: UBig,
+    /// For each node, its allowed neighbours and their slack. There are 2n nodes, rows first, unless K is symmetric.
+    pairs: Vec<Vec<(usize, IBig)>>,
+    duals: Vec<IBig>,
+    /// nη, and the row sum now aimed at, which falls to it in stages.
+    target: IBig,
+    stage: IBig,
+    /// How many stages' worth an unbalanced component may move, as a power of two.
+    stride_bits: usize,
+}
+
+/// numerator/denominator, to about 64 bits.
+fn ratio(numerator: &IBig, denominator: &IBig) -> f64 {
+    let split = |x: &IBig| {
+        let dropped = x.bit_len().saturating_sub(64);
+        ((x >> dropped).to_f64().value(), dropped as i32)
+    };
+    let ((p, p_exponent), (q, q_exponent)) = (split(numerator), split(denominator));
+    libm::ldexp(p / q, (p_exponent - q_exponent).min(900))
+}
+
+/// x·factor, rounded down.
+fn times(x: &IBig, factor: f64) -> IBig {
+    Rational::try_from(factor).map_or(IBig::ZERO, |factor| x * factor.numerator() / factor.denominator())
+}
+
+fn largest(values: &[IBig]) -> IBig {
+    values.iter().map(|value| value.abs()).max().unwrap_or_default()
+}
+
+impl Lattice {
+    pub fn new(problem: &Problem, monitor: &Monitor) -> Result<Self> {
+        let n = problem.n();
+        let mut scale = problem.eta().denominator().clone();
+        for k in problem.entries() {
+            scale = common_denominator([k, &Rational::from_parts(IBig::ONE, scale)]);
+            if scale.bit_len() > MAX_DENOMINATOR_BITS {
+                let limit = format!("the exact path's limit of {MAX_DENOMINATOR_BITS} bits");
+                return Err(Error::Input(format!("the common denominator of K and eta is past {limit}")));
+            }
+        }
+        scale <<= GUARD_BITS;
+        let k: Vec<IBig> = problem.entries().iter().map(|k| numerator_over(k, &scale)).collect();
+        let target = numerator_over(problem.eta(), &scale) * n;
+        let columns = if problem.is_symmetric() { 0 } else { n };
+        let line = |node: usize| {
+            let pair = |other: usize| {
+                if node < n { (columns + other, node * n + other) } else { (other, other * n + node - n) }
+            };
+            (0..n)
+                .filter(|&other| problem.allows(node % n, other))
+                .map(pair)
+                .map(|(to, at)| (to, k[at].clone()))
+                .collect()
+        };
+        let pairs = (0..n + columns).map(line).collect();
+
+        let least = k.iter().min().cloned().unwrap_or_default();
+        let above: Vec<IBig> = k.iter().map(|k| k - &least).collect();
+        let size = largest(&above).max(target.clone());
+        let stage = (&size >> FLOAT_REACH_BITS).max(target.clone());
+        let diagonal = if problem.diagonal() == Diagonal::Forbid { Diagonal::Forbid } else { Diagonal::Keep };
+        let rounded = Affinity::dense(above.iter().map(|k| ratio(k, &size)).collect::<Vec<_>>(), diagonal)?;
+        let certified = dual::solve(&rounded, Eta::new(ratio(&stage, &size) / n as f64)?, 1e-12, &monitor.quiet())?;
+        let (offset, correction) = (&certified.dual().offset, &certified.dual().correction);
+        let side = |offsets: &[f64], corrections: &[f64]| -> Vec<IBig> {
+            offsets.iter().zip(corrections).map(|(&a, &x)| times(&size, a) + times(&size, x) + (&least >> 1)).collect()
+        };
+        let (u, v) = (side(&offset.rows, &correction.rows), side(&offset.columns, &correction.columns));
+        let start = if columns == 0 { u.iter().zip(&v).map(|(u, v)| (u + v) >> 1).collect() } else { [u, v].concat() };
+        let mut lattice = Self { n, scale, pairs, duals: vec![IBig::ZERO; n + columns], target, stage, stride_bits: 0 };
+        lattice.move_by(&start);
+        Ok(lattice)
+    }
+
+    /// The duals that are exactly right if the pairs now active, or nearly so, are the support and its ties.
+    /// `None` while the present duals are too rough for that to be likely.
+    pub fn guess(&self) -> Option<Dual> {
+        let doubt = largest(&self.support(&IBig::ZERO, &self.stage).1);
+        if &doubt << 20 > self.stage {
+            return None;
+        }
+        let (neighbours, residual) = self.support(&-((doubt + 1u8) << 12), &self.target);
+        let Direction::Newton(moves, denominator) = direction(&neighbours, residual)? else { return None };
+        let unit = &denominator * &self.scale;
+        let dual = |(x, step): (&IBig, IBig)| Rational::from_parts(x * &denominator + step, unit.clone());
+        let duals: Vec<Rational> = self.duals.iter().zip(moves).map(dual).collect();
+        Some(Dual { u: duals[..self.n].to_vec(), v: duals[duals.len() - self.n..].to_vec() })
+    }
+
+    /// One Newton step with a line search, for the next stage if this one is solved.
+    pub fn improve(&mut self) {
+        if largest(&self.support(&IBig::ZERO, &self.stage).1) << 24 < self.stage {
+            self.stage = (&self.stage >> 8usize).max(self.target.clone());
+        }
+        self.refine(GUARD_BITS.saturating_sub(largest(&self.support(&IBig::ZERO, &self.stage).1).bit_len()));
+        let (neighbours, residual) = self.support(&IBig::ZERO, &self.stage);
+        let step: Vec<IBig> = match direction(&neighbours, residual.clone()) {
+            Some(Direction::Newton(moves, denominator)) => moves.into_iter().map(|step| step / &denominator).collect(),
+            Some(Direction::Unbalanced(signs)) => {
+                signs.into_iter().map(|sign| (&self.stage << self.stride_bits) * sign).collect()
+            }
+            None => residual.clone(),
+        };
+        let size = largest(&step).max(IBig::ONE);
+        let rates: Vec<f64> = step.iter().map(|step| ratio(step, &size)).collect();
+        let mut slope = Slope::default();
+        for (node, pairs) in self.pairs.iter().enumerate() {
+            pairs.iter().for_each(|(other, slack)| slope.add(0.5, ratio(slack, &size), rates[node] + rates[*other]));
+        }
+        let descent: IBig = residual.iter().zip(&step).map(|(r, step)| r * step).sum();
+        let length = slope.root(-ratio(&descent, &(&size * &size)));
+        self.stride_bits = if length < 1.0 { 0 } else { (self.stride_bits + 4).min(400) };
+
+        let finer = GUARD_BITS.saturating_sub(times(&size, length).bit_len());
+        self.refine(finer);
+        let length = if length > 1.0 - 1e-9 { 1.0 } else { length };
+        self.move_by(&step.iter().map(|step| times(&(step << finer), length)).collect::<Vec<_>>());
+    }
+
+    /// The pairs with slack above `threshold`, and each node's sum over them less `required`.
+    fn support(&self, threshold: &IBig, required: &IBig) -> (Vec<Vec<usize>>, Vec<IBig>) {
+        let of_node = |pairs: &Vec<(usize, IBig)>| {
+            let chosen = pairs.iter().filter(|pair| pair.1 > *threshold);
+            (chosen.clone().map(|pair| pair.0).collect(), chosen.map(|pair| &pair.1).sum::<IBig>() - required)
+        };
+        self.pairs.iter().map(of_node).unzip()
+    }
+
+    fn move_by(&mut self, step: &[IBig]) {
+        for ((dual, pairs), own) in self.duals.iter_mut().zip(&mut self.pairs).zip(step) {
+            *dual += own;
+            pairs.iter_mut().for_each(|(other, slack)| *slack -= own + &step[*other]);
+        }
+    }
+
+    /// Divides the unit by 2^bits.
+    fn refine(&mut self, bits: usize) {
+        self.scale <<= bits;
+        let slack = self.pairs.iter_mut().flatten().map(|pair| &mut pair.1);
+        slack.chain(&mut self.duals).chain([&mut self.target, &mut self.stage]).for_each(|x| *x <<= bits);
+    }
+}
