@@ -6,6 +6,8 @@ pub mod formats;
 pub mod kernels;
 pub mod memory;
 pub mod recheck;
+pub mod plot;
+pub mod report;
 mod row_sum;
 pub mod solve;
 pub mod spectral;

@@ -1,9 +1,11 @@
 //! The command line: arguments and printing, one file per command, and no mathematics.
 
 mod console;
+mod generate;
 pub mod input;
 mod recheck;
 mod solve;
+mod rho;
 
 use std::ffi::OsString;
 
@@ -32,6 +34,8 @@ enum Command {
     Solve(solve::Args),
     /// Check a certificate or a witness again, without any solver
     Recheck(recheck::Args),
+    Generate(generate::Arguments),
+    Rho(rho::Arguments),
 }
 
 impl Command {
@@ -39,6 +43,8 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(console),
             Self::Recheck(args) => args.run(console),
+            Self::Generate(arguments) => arguments.run(console),
+            Self::Rho(arguments) => arguments.run(console),
         }
     }
 }

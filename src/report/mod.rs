@@ -1,0 +1,3 @@
+//! Results as pages.
+
+pub mod page;
