@@ -9,9 +9,8 @@ use crate::formats::Output;
 use crate::theory::generate::{Subspaces, Wsbm};
 use crate::{Error, Result};
 
-/// Sample one of the paper's data models
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct Args {
     #[command(subcommand)]
     model: Model,
 }
@@ -95,7 +94,7 @@ impl Common {
     }
 }
 
-impl Arguments {
+impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let (Model::Wsbm { common, .. } | Model::Subspaces { common, .. }) = &self.model;
         let (out, labels) = (Output::new(&common.out)?, common.labels.as_deref().map(Output::new).transpose()?);

@@ -4,8 +4,8 @@ mod console;
 mod generate;
 pub mod input;
 mod recheck;
-mod solve;
 mod rho;
+mod solve;
 
 use std::ffi::OsString;
 
@@ -34,8 +34,10 @@ enum Command {
     Solve(solve::Args),
     /// Check a certificate or a witness again, without any solver
     Recheck(recheck::Args),
-    Generate(generate::Arguments),
-    Rho(rho::Arguments),
+    /// Sample one of the paper's data models
+    Generate(generate::Args),
+    /// Evaluate ρ_d(α), the average height of a spherical cap, or its inverse
+    Rho(rho::Args),
 }
 
 impl Command {
@@ -43,8 +45,8 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(console),
             Self::Recheck(args) => args.run(console),
-            Self::Generate(arguments) => arguments.run(console),
-            Self::Rho(arguments) => arguments.run(console),
+            Self::Generate(args) => args.run(console),
+            Self::Rho(args) => args.run(console),
         }
     }
 }

@@ -7,9 +7,8 @@ use crate::checker::exact::text::parse;
 use crate::theory::rho::{Point, Rho};
 use crate::{Rational, Result};
 
-/// Evaluate ρ_d(α), the average height of a spherical cap, or its inverse
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct Args {
     /// The dimension d of the subspace
     #[arg(long, value_name = "D")]
     dim: u64,
@@ -35,7 +34,7 @@ struct Answer {
     point: Point,
 }
 
-impl Arguments {
+impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let (Self { dim, given }, rho) = (&self, Rho::new(self.dim)?);
         let point = match &given.inverse {

@@ -3,6 +3,7 @@
 mod dual;
 pub mod exact;
 mod line_search;
+pub mod lp;
 pub mod qp;
 mod summary;
 

@@ -54,6 +54,12 @@ impl Matrix {
         Self::from_fn(n, |i, j| upper[(i.min(j), i.max(j))].clone())
     }
 
+    /// The feasible matrix that is n at each (i, `columns[i]`).
+    pub fn permutation(columns: &[usize]) -> Self {
+        let n = columns.len();
+        Self::from_fn(n, |i, j| Rational::from(if columns[i] == j { n } else { 0 }))
+    }
+
     /// Whole numbers over one denominator. Panics unless the rows make a square.
     pub fn over(denominator: i64, rows: &[&[i64]]) -> Self {
         Self::from_fn(rows.len(), |i, j| ratio(rows[i][j], denominator))
@@ -87,6 +93,15 @@ impl Matrix {
     /// The Frobenius inner product.
     pub fn dot(&self, other: &Self) -> Rational {
         dot(&self.entries, &other.entries)
+    }
+
+    /// The square of the Frobenius distance.
+    pub fn squared_distance(&self, other: &Self) -> Rational {
+        sum(self.entries.iter().zip(&other.entries).map(|(a, b)| (a - b).sqr()))
+    }
+
+    pub fn scaled(&self, factor: &Rational) -> Self {
+        Self { n: self.n, entries: self.entries.iter().map(|entry| entry * factor).collect() }
     }
 
     /// The first pair at which two matrices of one size differ.

@@ -3,6 +3,8 @@
 //! Each kind of proposal has a file with a small trait, which the main crate implements, and a method of [`Oracle`]
 //! that checks the proposal. A claim reaches solvers only through the oracle, so it never sees an unchecked answer.
 
+mod approximation;
+mod linear;
 mod projection;
 
 use std::cell::RefCell;
@@ -12,6 +14,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use approximation::{FloatProjector, Route};
+pub use linear::{LinearSolver, PairBound, Search, dual_bounds};
 pub use projection::{ExactProjector, Projection};
 
 use crate::claim::Undecided;
@@ -23,6 +27,8 @@ pub type Proposed<T> = Result<T, String>;
 #[derive(Clone, Copy)]
 pub struct Solvers<'a> {
     pub exact: &'a dyn ExactProjector,
+    pub float: &'a dyn FloatProjector,
+    pub linear: &'a dyn LinearSolver,
 }
 
 /// A proposal that passed its check, as a witness stores it.

@@ -1,0 +1,72 @@
+//! One test for each claim, named after it. It pins the verdict, kills the mutants and rechecks the witness.
+
+use dsverify::Monitor;
+use dsverify::proposers::SOLVERS;
+use dsverify::theory::claim::{Plan, Verdict};
+use dsverify::theory::{claims, recheck};
+
+const SEED: u64 = 2022;
+/// The non-vacuous instances that each claim must face.
+const INSTANCES: usize = 200;
+
+macro_rules! theorems {
+    ($($name:ident: $id:literal is $verdict:ident,)*) => {
+        $(#[test] fn $name() { check($id, Verdict::$verdict) })*
+
+        #[test]
+        fn every_claim_has_a_test() {
+            let mut tested = vec![$($id),*];
+            let mut listed: Vec<_> = claims::ALL.iter().map(|claim| claim.about().id).collect();
+            tested.sort_unstable();
+            listed.sort_unstable();
+            assert_eq!(tested, listed);
+        }
+    };
+}
+
+theorems! {
+    proposition_2_1: "ding/prop-2.1" is Supported,
+    proposition_2_1_sufficient: "ding/prop-2.1/sufficient" is Supported,
+    proposition_2_1_necessary: "ding/prop-2.1/necessary" is Supported,
+    proposition_2_1_unique: "ding/prop-2.1/unique" is Supported,
+    theorem_2_2: "ding/thm-2.2" is Supported,
+    theorem_2_2_1_implies_2: "ding/thm-2.2/1-implies-2" is Supported,
+    theorem_2_2_2_implies_3: "ding/thm-2.2/2-implies-3" is Supported,
+    theorem_2_2_3_implies_1: "ding/thm-2.2/3-implies-1" is Supported,
+    corollary_2_3: "ding/cor-2.3" is Supported,
+    corollary_2_4_as_printed: "ding/cor-2.4" is Refuted,
+    corollary_2_4_no_false_connections: "ding/cor-2.4/no-false-connections" is Supported,
+    corollary_2_4_amended: "ding/cor-2.4-amended" is Supported,
+    corollary_2_5: "ding/cor-2.5" is Supported,
+
+    corollary_2_3_converse: "beyond/cor-2.3-converse" is Supported,
+    corollary_2_3_zero_diagonal: "beyond/cor-2.3-zero-diagonal" is Supported,
+    dense_threshold: "beyond/dense-threshold" is Supported,
+    assignment_threshold: "beyond/assignment-threshold" is Supported,
+    identity_threshold: "beyond/identity-threshold" is Supported,
+    eta_set_is_not_an_interval: "beyond/eta-set-not-interval" is Supported,
+    gap_bound: "beyond/gap-bound" is Supported,
+    three_opinions_agree: "beyond/three-opinions" is Supported,
+}
+
+fn check(id: &str, verdict: Verdict) {
+    let claim = claims::find(id).expect("the claim is listed");
+    let run = claim.run(&Plan { seed: SEED, instances: INSTANCES, solvers: SOLVERS, monitor: &Monitor::default() });
+    let run = run.unwrap();
+    let (about, counts) = (claim.about(), run.counts);
+    println!("{id}: {counts:?}, killed by {:?}", run.mutants.iter().map(|mutant| mutant.killed_by).collect::<Vec<_>>());
+
+    assert_eq!(run.first_undecided, None, "replay it with `dsverify replay {id} INDEX --seed {SEED}`");
+    assert_eq!((counts.verdict(), about.expected), (verdict, verdict), "{:#?}", run.witness);
+    assert!(counts.held + counts.refuted >= INSTANCES, "too many instances are vacuous");
+    assert!(
+        run.mutants.len() >= 2 && run.mutants.iter().all(|mutant| mutant.killed_by.is_some()),
+        "{:#?}",
+        run.mutants
+    );
+    if verdict == Verdict::Refuted {
+        assert!(recheck(&serde_json::to_string(&run.witness).unwrap()).unwrap().valid);
+        let amended = about.amended_by.and_then(claims::find).expect("a refuted claim names its amendment");
+        assert_eq!(amended.about().expected, Verdict::Supported);
+    }
+}
