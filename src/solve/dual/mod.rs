@@ -22,7 +22,7 @@ use start::Estimator;
 use crate::checker::float::{Certified, strips};
 use crate::{Affinity, Error, Eta, Monitor, Result};
 
-const MAX_ATTEMPTS: usize = 6;
+const MAX_ATTEMPTS: usize = 8;
 
 /// The best certified answer found. Its bound may be above the tolerance.
 pub fn solve(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Monitor) -> Result<Certified> {
@@ -72,6 +72,7 @@ fn finish(mut path: Path, eta: Eta, tolerance: f64) -> Result<Certified> {
     let row_length = path.iterate().graph.screen.pairs() as f64 / n as f64;
     let mut precision = (tolerance.min(1e-3) / (8.0 * row_length.max(1.0).sqrt())).min(0.1 / n as f64);
     let (mut best, mut attempts): (Option<Certified>, usize) = (None, 0);
+    let (mut has_retreated, mut has_recentred) = (false, false);
     loop {
         let stop = path.solve(t, precision)?;
         let iterate = path.iterate();
@@ -85,11 +86,17 @@ fn finish(mut path: Path, eta: Eta, tolerance: f64) -> Result<Certified> {
         if kept.error_bound() <= tolerance || attempts == MAX_ATTEMPTS {
             return Ok(kept);
         }
-        let lopsided = residuals.column_sum > 2.0 * residuals.row_sum && path.drop_symmetry();
-        if stop == Stop::Stalled && !lopsided {
+        if residuals.column_sum > 2.0 * residuals.row_sum && path.drop_symmetry() {
+            // K is only nearly symmetric.
+        } else if stop == Stop::Converged {
+            precision = residual * (0.1 * tolerance / bound).max(1e-4);
+        } else if stop == Stop::Lost && !std::mem::replace(&mut has_retreated, true) {
+            path.retreat()?;
+        } else if stop == Stop::Stalled && !std::mem::replace(&mut has_recentred, true) {
+            path.recentre()?;
+        } else {
             return Ok(kept);
         }
-        precision = if lopsided { precision } else { residual * (0.1 * tolerance / bound).max(1e-4) };
         best = Some(kept);
     }
 }

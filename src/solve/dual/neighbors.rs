@@ -8,7 +8,7 @@ const MAX_TRIALS: usize = 24;
 const CLOSE: f64 = 0.01;
 const PRECISION: f64 = 2e-3;
 /// Ties can hold the count still for every η. The search gives up after this many trials without a change.
-const PATIENCE: usize = 8;
+const PATIENCE: usize = 5;
 
 /// The t = nη whose count came closest. The count need not be monotone in t, and ties make it jump.
 pub fn search(path: &mut Path, wanted: f64) -> Result<f64> {
@@ -26,7 +26,7 @@ pub fn search(path: &mut Path, wanted: f64) -> Result<f64> {
         let next = match trials.iter().rev().find(|trial| (trial.1 > 0.0) != (miss > 0.0)) {
             Some(&(other, other_miss)) => at + (other - at) * (miss / (miss - other_miss)).clamp(0.1, 0.9),
             // The count grows about as t^0.6; if it did not respond last time, stride further.
-            None if trials.iter().rev().nth(1).is_some_and(|last| miss / last.1 > 0.8) => at - 1.4 * miss.signum(),
+            None if trials.iter().rev().nth(1).is_some_and(|last| miss / last.1 > 0.6) => at - 2.8 * miss.signum(),
             None => at - (miss / 0.6).clamp(-1.4, 1.4),
         };
         t = next.exp();

@@ -12,14 +12,18 @@ use crate::{Monitor, Result};
 const MAX_STEPS: usize = 300;
 /// Once residuals are this small, a dual below its floor is taken to stay there.
 const SETTLED: f64 = 3e-3;
+/// So it is after this many steps.
+const PATIENCE: usize = 20;
 /// How far below its floor, in margins, a dual meets its spring.
 const SPRING_DEPTH: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
     Converged,
-    /// Rounding hides any further progress, or the steps ran out.
+    /// Rounding hides any further progress.
     Stalled,
+    /// The steps ran out.
+    Lost,
     /// The duals need pairs that were not screened.
     BelowFloors,
 }
@@ -73,7 +77,7 @@ impl Iterate {
                 _ if worst <= noise || (worst <= 100.0 * noise && worst > 0.5 * best) => Some(Stop::Stalled),
                 _ => None,
             };
-            if (stop.is_some() || worst <= SETTLED) && !self.is_above_floors() {
+            if (stop.is_some() || worst <= SETTLED || steps >= PATIENCE) && !self.is_above_floors() {
                 return Ok((Stop::BelowFloors, steps));
             } else if let Some(stop) = stop {
                 return Ok((stop, steps));
@@ -99,7 +103,7 @@ impl Iterate {
                 damping
             };
         }
-        Ok((if self.is_above_floors() { Stop::Stalled } else { Stop::BelowFloors }, MAX_STEPS))
+        Ok((if self.is_above_floors() { Stop::Lost } else { Stop::BelowFloors }, MAX_STEPS))
     }
 
     /// Moves by t·`step`, or by the best part of it if that overshoots. Returns the part taken.

@@ -10,6 +10,8 @@ use crate::{Affinity, Monitor, Result};
 const MAX_SCREENS: usize = 60;
 /// The precision of the solves on the way to t.
 pub const ROUGH: f64 = 0.02;
+/// Heights are floats, so their rounding shows in the answer once they are this many times t.
+const MAX_HEIGHT: f64 = 1e4;
 /// Up to this size, listing every pair costs little.
 const SMALL: usize = 1024;
 
@@ -47,15 +49,27 @@ impl<'a> Path<'a> {
         while t < self.t / 1.5 || t > self.t * 1.5 {
             let (stop, steps) = self.descend(ROUGH)?;
             factor = if steps <= 2 { (factor * 4.0).min(64.0) } else { 4.0 };
-            let previous = self.t;
-            self.t = if stop == Stop::Converged { t.clamp(previous / factor, previous * 4.0) } else { t };
-            // Heights are floats, so they must not dwarf t.
-            if largest(&self.iterate().x) > (1e3 * self.t).max(100.0 * previous) {
-                self.screen_again(|margin, _| margin.min(16.0 * previous))?;
+            self.t = if stop == Stop::Stalled { t } else { t.clamp(self.t / factor, self.t * 4.0) };
+            if largest(&self.iterate().x) > MAX_HEIGHT * self.t {
+                let widest = MAX_HEIGHT / 30.0 * self.t;
+                self.screen_again(|margin, _| margin.min(widest))?;
             }
         }
         self.t = t;
         Ok(self.descend(precision)?.0)
+    }
+
+    /// Screens again with narrow margins, which makes the heights, and so their rounding, small.
+    pub fn recentre(&mut self) -> Result<()> {
+        let widest = 0.1 * self.t / self.iterate().mean_degree().max(1.0);
+        self.screen_again(|margin, _| margin.min(widest))
+    }
+
+    /// Backs off to a much larger t, where the problem is smoother, so that the next solve comes down from there.
+    pub fn retreat(&mut self) -> Result<()> {
+        self.t *= 256.0;
+        let narrowest = self.t / self.affinity.n() as f64;
+        self.screen_again(|margin, _| margin.max(narrowest))
     }
 
     /// Gives rows and columns their own duals, unless they have them already.
@@ -79,14 +93,21 @@ impl<'a> Path<'a> {
             // A dual that used up much of its margin gets a wider one.
             self.screen_again(|margin, height| margin.max((2.0 * (margin - height)).min(4.0 * margin)))?;
         }
-        Ok((Stop::Stalled, total_steps))
+        Ok((Stop::Lost, total_steps))
     }
 
     /// Screens around the present duals, with new margins made from each old margin and height.
     fn screen_again(&mut self, new_margin: impl Fn(f64, f64) -> f64) -> Result<()> {
         let iterate = self.iterate.take().expect("every screening ends with an iterate");
         let pairs = (iterate.mean_degree() * self.affinity.n() as f64) as usize;
-        let Iterate { graph, x, margins, active, .. } = iterate;
+        let is_bloated = iterate.graph.screen.pairs() > 3 * pairs + 64 * self.affinity.n();
+        let Iterate { graph, x, mut margins, active, .. } = iterate;
+        if is_bloated {
+            // Margins date from rougher duals or a larger t. Those of nodes that stayed clear shrink towards their mean excess.
+            for ((margin, degree), _) in margins.iter_mut().zip(active.degrees()).zip(&x).filter(|(_, x)| **x >= 0.0) {
+                *margin = margin.min((*margin / 3.0).max(self.t / degree.max(1) as f64));
+            }
+        }
         let floors = graph.screen.floors();
         let offsets = floors.rows.iter().chain(&floors.columns).take(x.len()).copied().collect();
         drop((graph, active));

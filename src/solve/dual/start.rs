@@ -4,7 +4,7 @@ use super::sweep::{self, Line, Quota, SAMPLED};
 use crate::checker::affinity::Source;
 use crate::{Affinity, Monitor, Result, Sparse};
 
-const MAX_SWEEPS: usize = 6;
+const MAX_SWEEPS: usize = 8;
 /// Sweeps end once the duals' moves differ by less than this share of a typical active excess.
 const CALM: f64 = 0.7;
 /// With fewer active pairs in a row the problem is nearly an assignment, and is approached from a larger t.
@@ -47,16 +47,15 @@ impl<'a> Estimator<'a> {
 
     /// A start for t, or for a larger t from which to approach it.
     pub fn for_mass(mut self, t: f64) -> Result<Start> {
-        for sweeps in 1..=MAX_SWEEPS {
+        self.sweep_to_mass(t)?;
+        if self.pairs() as f64 <= FEW_PAIRS * self.affinity.n() as f64 {
+            // If each row has simply found its partner, as in the identity, a second sweep moves nothing.
             self.sweep_to_mass(t)?;
-            if self.pairs() as f64 <= FEW_PAIRS * self.affinity.n() as f64 && self.unrest > 1e-3 && sweeps > 1 {
+            if self.pairs() as f64 <= FEW_PAIRS * self.affinity.n() as f64 && self.unrest > 1e-3 {
                 return self.for_count(COMFORTABLE_PAIRS, t);
             }
-            if self.is_calm() {
-                break;
-            }
         }
-        Ok(self.start(t))
+        self.settle(t)
     }
 
     /// A start with about `count` active pairs in a row, and t no less than `least`.
@@ -66,21 +65,30 @@ impl<'a> Estimator<'a> {
         let middle = masses.len() / 2;
         let typical = if masses.is_empty() { 0.0 } else { *masses.select_nth_unstable_by(middle, f64::total_cmp).1 };
         let t = typical.max(least);
-        for _ in 0..MAX_SWEEPS {
-            self.sweep_to_mass(t)?;
+        self.sweep_to_mass(t)?;
+        self.settle(t)
+    }
+
+    /// Sweeps until the duals are calm. Where rows compete for the same columns that is slow, and a larger t helps.
+    fn settle(mut self, mut t: f64) -> Result<Start> {
+        let n = self.affinity.n();
+        let mut affordable = n * if matches!(self.affinity.source(), Source::Dense(_)) { (n / 32).max(64) } else { 32 };
+        for sweeps in 1..MAX_SWEEPS {
             if self.unrest < CALM {
                 break;
+            } else if sweeps == 2 {
+                affordable = affordable.max(2 * self.pairs());
             }
+            if sweeps > 1 && self.unrest > 2.0 * CALM && self.pairs() < affordable {
+                t *= 8.0;
+            }
+            self.sweep_to_mass(t)?;
         }
         Ok(self.start(t))
     }
 
     fn pairs(&self) -> usize {
         self.lines[..self.affinity.n()].iter().map(|line| line.count).sum()
-    }
-
-    fn is_calm(&self) -> bool {
-        self.unrest < if self.pairs() as f64 <= FEW_PAIRS * self.affinity.n() as f64 { 1e-3 } else { CALM }
     }
 
     fn sweep_to_mass(&mut self, mass: f64) -> Result<()> {

@@ -42,8 +42,15 @@ pub struct Line {
 pub fn rows(affinity: &Affinity, duals: &[f64], quota: Quota, monitor: &Monitor) -> Result<Vec<Line>> {
     let scanner = Scanner::new(affinity, duals, monitor);
     each_strip(affinity.n(), monitor, |rows| {
-        let mut solver = RowSolver::new(|i, j| affinity.entry(i, j), duals, quota);
-        scanner.scan(rows, &mut solver).map(|()| solver.lines)
+        let sweep = |rows: Range<usize>| {
+            let mut solver = RowSolver::new(|i, j| affinity.entry(i, j), duals, quota);
+            scanner.scan(rows, &mut solver).map(|()| (solver.lines, solver.misjudged))
+        };
+        let (mut lines, misjudged) = sweep(rows.clone())?;
+        for row in misjudged {
+            lines[row - rows.start] = sweep(row..row + 1)?.0[0];
+        }
+        Ok(lines)
     })
 }
 
@@ -113,12 +120,27 @@ struct RowSolver<'a, F> {
     /// A list is pruned once it is this long.
     patience: usize,
     lines: Vec<Line>,
+    /// The running mean of the thresholds and their mean deviation from it, which suggest the next row's floor.
+    trend: (f64, f64),
+    /// The floor of the present row, if it is only a guess; and the rows whose guess was too high.
+    guess: Option<f64>,
+    misjudged: Vec<usize>,
     scratch: Vec<f64>,
 }
 
 impl<'a, F: Fn(usize, usize) -> f64> RowSolver<'a, F> {
     fn new(entry: F, duals: &'a [f64], quota: Quota) -> Self {
-        Self { entry, duals, quota, patience: 32, lines: Vec::new(), scratch: Vec::new() }
+        Self {
+            entry,
+            duals,
+            quota,
+            patience: 32,
+            lines: Vec::new(),
+            trend: (0.0, 0.0),
+            guess: None,
+            misjudged: Vec::new(),
+            scratch: Vec::new(),
+        }
     }
 
     /// How far the floor can rise on the evidence of these entries.
@@ -161,7 +183,7 @@ impl<'a, F: Fn(usize, usize) -> f64> RowSolver<'a, F> {
 impl<F: Fn(usize, usize) -> f64> Visitor for RowSolver<'_, F> {
     const DIAGONAL_FIRST: bool = true;
 
-    /// A lower bound, from the few entries after the diagonal.
+    /// A guess from the rows before, or else a lower bound from the few entries after the diagonal.
     #[inline(always)]
     fn floor(&mut self, row: usize) -> f64 {
         let n = self.duals.len();
@@ -172,7 +194,10 @@ impl<F: Fn(usize, usize) -> f64> Visitor for RowSolver<'_, F> {
             Quota::Count(count) => near(count + 1).map(reduced).fold(f64::INFINITY, f64::min),
         };
         // The scan reports an entry that is out of range; until then, any finite floor will do.
-        if floor.abs() < MAX_MAGNITUDE * 1e20 { floor - floor.abs() * 1e-12 - f64::MIN_POSITIVE } else { 0.0 }
+        let floor =
+            if floor.abs() < MAX_MAGNITUDE * 1e20 { floor - floor.abs() * 1e-12 - f64::MIN_POSITIVE } else { 0.0 };
+        self.guess = Some(self.trend.0 - 3.0 * self.trend.1).filter(|&guess| guess > floor && self.lines.len() > 2);
+        self.guess.unwrap_or(floor)
     }
 
     #[inline(always)]
@@ -184,12 +209,26 @@ impl<F: Fn(usize, usize) -> f64> Visitor for RowSolver<'_, F> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, _row: usize, hits: &mut Hits) -> std::result::Result<(), checker::Error> {
+    fn finish(&mut self, row: usize, hits: &mut Hits) -> std::result::Result<(), checker::Error> {
         self.prune(hits);
         let count = hits.columns.len();
         let spread = count.max(SAMPLED);
         let sample = std::array::from_fn(|k| hits.columns.get(k * spread / SAMPLED).copied().unwrap_or(0));
         let mass = sum_over(&hits.slack, &hits.slack, |s, _| s);
+        let weight = 1.0 / (self.lines.len() + 1).min(8) as f64;
+        let mut threshold = hits.floor;
+        if self.guess == Some(threshold) {
+            self.misjudged.push(row);
+            threshold -= self.trend.1;
+        }
+        let miss = if self.lines.is_empty() {
+            mass / (count.max(1) as f64).powf(1.5)
+        } else {
+            (threshold - self.trend.0).abs()
+        };
+        self.trend =
+            (self.trend.0 + weight * (threshold - self.trend.0), self.trend.1 + weight * (miss - self.trend.1));
+        self.patience = 32 + 2 * count;
         self.lines.push(Line { threshold: hits.floor, mass, count, sample });
         Ok(())
     }

@@ -32,16 +32,26 @@ impl Hits {
         self.slack.clear();
     }
 
+    /// Lists those of the columns whose entry reaches its floors.
     #[inline(always)]
-    fn offer(&mut self, column: usize, k: f64, column_floor: f64) {
-        let sum = self.floor + column_floor;
-        if k >= sum {
+    fn offer(&mut self, columns: &[u32], column_floors: &[f64], mut entry: impl FnMut(usize) -> f64) {
+        let (row_floor, mut end) = (self.floor, self.columns.len());
+        self.columns.extend_from_slice(columns);
+        self.slack.resize(self.columns.len(), 0.0);
+        let (listed, slack) = (&mut self.columns[..], &mut self.slack[..]);
+        for &j in columns {
+            let (k, column_floor) = (entry(j as usize), column_floors[j as usize]);
             // Knuth's two-sum: a + b = sum + lost, exactly. Either k − sum is exact, or it dwarfs `lost`.
-            let from_column = sum - self.floor;
-            let lost = (self.floor - (sum - from_column)) + (column_floor - from_column);
-            self.columns.push(column as u32);
-            self.slack.push((k - sum) - lost);
+            let sum = row_floor + column_floor;
+            let from_column = sum - row_floor;
+            let lost = (row_floor - (sum - from_column)) + (column_floor - from_column);
+            if k >= sum {
+                (listed[end], slack[end]) = (j, (k - sum) - lost);
+                end += 1;
+            }
         }
+        self.columns.truncate(end);
+        self.slack.truncate(end);
     }
 }
 
@@ -107,12 +117,13 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn scan_dense<V: Visitor>(&self, values: &[f64], rows: Range<usize>, visitor: &mut V) -> Result<(), Error> {
         let n = self.column_floors.len();
-        let mut hits = Hits::default();
+        let (mut hits, mut chosen) = (Hits::default(), [0; TILE_COLUMNS + 4]);
         for i in rows {
             let row = &values[i * n..][..n];
             hits.restart(visitor.floor(i));
             for tile in tiles::<V>(n, i) {
-                self.select(i, tile.clone(), &row[tile], |j| row[j], &mut hits)?;
+                let columns = self.select(i, hits.floor, tile.clone(), &row[tile], &mut chosen);
+                self.offer(i, columns, |j| row[j], &mut hits)?;
                 visitor.after_tile(&mut hits);
             }
             visitor.finish(i, &mut hits)?;
@@ -129,14 +140,21 @@ impl<'a> Scanner<'a> {
         visitor: &mut V,
     ) -> Result<(), Error> {
         let mut lists: Vec<Hits> = rows.clone().map(|i| Hits { floor: visitor.floor(i), ..Hits::default() }).collect();
-        let mut buffer = vec![0.0; rows.len() * TILE_COLUMNS.min(kernel.n())];
+        let (mut buffer, mut chosen) = (vec![0.0; rows.len() * TILE_COLUMNS.min(kernel.n())], [0; TILE_COLUMNS + 4]);
         for tile in tiles::<V>(kernel.n(), rows.start) {
             self.monitor.poll()?;
             let products = &mut buffer[..rows.len() * tile.len()];
             ceilings.multiply(rows.clone(), tile.clone(), products);
             for ((i, hits), upper) in rows.clone().zip(&mut lists).zip(products.chunks_mut(tile.len())) {
                 ceilings.raise(i, tile.clone(), upper);
-                self.select(i, tile.clone(), upper, |j| kernel.entry(i, j), hits)?;
+                let columns = self.select(i, hits.floor, tile.clone(), upper, &mut chosen);
+                self.offer(
+                    i,
+                    columns,
+                    #[inline(always)]
+                    |j| kernel.entry(i, j),
+                    hits,
+                )?;
                 visitor.after_tile(hits);
             }
         }
@@ -152,25 +170,24 @@ impl<'a> Scanner<'a> {
         rows: Range<usize>,
         visitor: &mut V,
     ) -> Result<(), Error> {
-        let mut hits = Hits::default();
+        let (mut hits, mut zeros) = (Hits::default(), Vec::new());
         for i in rows {
             let (columns, values) = matrix.row(i);
             hits.restart(visitor.floor(i));
-            for (&j, &k) in columns.iter().zip(values) {
-                self.offer(i, j as usize, k, &mut hits)?;
-            }
+            let mut stored = values.iter();
+            self.offer(i, columns, |_| stored.next().copied().unwrap_or(f64::NAN), &mut hits)?;
             let stored_hits = hits.columns.len();
             if matrix.get(i, i).is_none() {
-                self.offer(i, i, 0.0, &mut hits)?;
+                self.offer(i, &[i as u32], |_| 0.0, &mut hits)?;
             }
             for tile in rising.chunks(WORD) {
                 visitor.after_tile(&mut hits);
                 if 0.0 < hits.floor + self.column_floors[tile[0] as usize] {
                     break;
                 }
-                for &j in tile.iter().filter(|&&j| j as usize != i && columns.binary_search(&j).is_err()) {
-                    hits.offer(j as usize, 0.0, self.column_floors[j as usize]);
-                }
+                zeros.clear();
+                zeros.extend(tile.iter().filter(|&&j| j as usize != i && columns.binary_search(&j).is_err()));
+                self.offer(i, &zeros, |_| 0.0, &mut hits)?;
             }
             if !V::DIAGONAL_FIRST && hits.columns.len() > stored_hits {
                 let mut pairs: Vec<(u32, f64)> = hits.columns.iter().copied().zip(hits.slack.iter().copied()).collect();
@@ -182,44 +199,62 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Offers the diagonal, and each entry of a tile that `upper` does not rule out or that is out of range.
+    /// The diagonal, and each column of a tile that `upper` does not rule out or that is out of range.
     #[inline(always)]
-    fn select(
+    fn select<'c>(
         &self,
         i: usize,
+        row_floor: f64,
         tile: Range<usize>,
         upper: &[f64],
-        entry: impl Fn(usize) -> f64,
-        hits: &mut Hits,
-    ) -> Result<(), Error> {
-        let floors = &self.column_floors[tile.clone()];
+        chosen: &'c mut [u32],
+    ) -> &'c [u32] {
+        let (floors, mut count) = (&self.column_floors[tile.clone()], 0);
         for (first, (upper, floors)) in tile.step_by(WORD).zip(upper.chunks(WORD).zip(floors.chunks(WORD))) {
             // A whole word has a known length, which lets the compiler unroll it.
             let mut word = match (upper.first_chunk::<WORD>(), floors.first_chunk::<WORD>()) {
-                (Some(upper), Some(floors)) => unsettled(upper, hits.floor, floors),
-                _ => unsettled(upper, hits.floor, floors),
+                (Some(upper), Some(floors)) => unsettled(upper, row_floor, floors),
+                _ => unsettled(upper, row_floor, floors),
             };
             if (first..first + upper.len()).contains(&i) {
                 word |= 1 << (i - first);
             }
+            // Four at a time, for fewer branches; any surplus lies past `count`.
+            let mut next = count;
+            count += word.count_ones() as usize;
             while word != 0 {
-                let j = first + word.trailing_zeros() as usize;
-                self.offer(i, j, entry(j), hits)?;
-                word &= word - 1;
+                for column in &mut chosen[next..next + 4] {
+                    *column = first as u32 + word.trailing_zeros();
+                    word &= word.wrapping_sub(1);
+                }
+                next += 4;
             }
         }
-        Ok(())
+        &chosen[..count]
     }
 
+    /// Checks these entries of row i, applies the treatment of the diagonal, and lists those that reach their floors.
     #[inline(always)]
-    fn offer(&self, i: usize, j: usize, k: f64, hits: &mut Hits) -> Result<(), Error> {
-        check_entry(i, j, k)?;
-        if i != j || self.diagonal == Diagonal::Keep {
-            hits.offer(j, k, self.column_floors[j]);
-        } else if self.diagonal == Diagonal::Zero {
-            hits.offer(j, 0.0, self.column_floors[j]);
-        }
-        Ok(())
+    fn offer(
+        &self,
+        i: usize,
+        columns: &[u32],
+        mut entry: impl FnMut(usize) -> f64,
+        hits: &mut Hits,
+    ) -> Result<(), Error> {
+        let (diagonal, mut fault) = (self.diagonal, None);
+        hits.offer(
+            columns,
+            self.column_floors,
+            #[inline(always)]
+            |j| match entry(j) {
+                k if k.abs() > MAX_MAGNITUDE || k.is_nan() => fault.get_or_insert((j, k)).1,
+                k if i != j || diagonal == Diagonal::Keep => k,
+                _ if diagonal == Diagonal::Zero => 0.0,
+                _ => f64::NEG_INFINITY,
+            },
+        );
+        fault.map_or(Ok(()), |(j, k)| check_entry(i, j, k))
     }
 }
 
