@@ -4,7 +4,7 @@ use std::io::Read;
 
 use dashu::integer::{IBig, UBig};
 
-use super::limits::zeros;
+use super::limits::{reserve, zeros};
 use super::matrix::Dense;
 use super::number::Number;
 use crate::{Error, Rational, Result};
@@ -30,7 +30,7 @@ pub(super) struct Element {
 
 impl Element {
     /// Fills `values` with the next values of `reader`.
-    pub fn read_into<T: Number>(self, reader: &mut dyn Read, values: &mut [T]) -> Result<()> {
+    fn read_into<T: Number>(self, reader: &mut dyn Read, values: &mut [T]) -> Result<()> {
         let is_native_float =
             self.kind == Kind::Float && self.size == 8 && self.big_endian == cfg!(target_endian = "big");
         if is_native_float && let Some(floats) = T::as_floats(values) {
@@ -42,6 +42,26 @@ impl Element {
             reader.read_exact(bytes)?;
             self.decode(bytes, chunk)
         })
+    }
+
+    pub fn read_vector<T: Number>(self, reader: &mut dyn Read, count: usize) -> Result<Vec<T>> {
+        let mut values = zeros(count)?;
+        self.read_into(reader, &mut values).map(|()| values)
+    }
+
+    /// Whole numbers that fit in an `I`.
+    pub fn read_indices<I: TryFrom<u64>>(self, reader: &mut dyn Read, count: usize) -> Result<Vec<I>> {
+        let (mut indices, mut buffer) = (Vec::new(), vec![0.0; count.min(CHUNK)]);
+        reserve(&mut indices, count)?;
+        while indices.len() < count {
+            let chunk = &mut buffer[..CHUNK.min(count - indices.len())];
+            self.read_into(reader, chunk)?;
+            for &x in &*chunk {
+                let index = I::try_from(x as u64).ok().filter(|_| x as u64 as f64 == x);
+                indices.push(index.ok_or_else(|| Error::Input(format!("{x} is out of range for an index or a size")))?);
+            }
+        }
+        Ok(indices)
     }
 
     fn decode<T: Number>(self, bytes: &[u8], values: &mut [T]) -> Result<()> {

@@ -5,6 +5,24 @@ use rayon::prelude::*;
 use crate::memory::{budget, readable};
 use crate::{Error, Result};
 
+/// The most that one compressed array may inflate to.
+const MAX_INFLATED: u64 = 4_000_000_000;
+/// Deflate cannot shrink anything further.
+const MAX_DEFLATE_RATIO: u64 = 1032;
+
+/// Refuses `packed` bytes that claim to inflate to `inflated`, if they cannot or may not.
+pub(super) fn check_inflation(packed: u64, inflated: u64) -> Result<()> {
+    let size = readable(inflated as f64);
+    if inflated > MAX_INFLATED {
+        let limit = readable(MAX_INFLATED as f64);
+        return Err(Error::Input(format!("it inflates to {size}, past the limit of {limit}; save it uncompressed")));
+    }
+    if inflated > packed.saturating_mul(MAX_DEFLATE_RATIO) {
+        return Err(Error::Input(format!("its header promises {size}, which {packed} packed bytes cannot hold")));
+    }
+    Ok(())
+}
+
 /// Room for `count` values, or a refusal.
 pub(super) fn reserve<T>(values: &mut Vec<T>, count: usize) -> Result<()> {
     let bytes = (values.len() as f64 + count as f64) * size_of::<T>() as f64;
@@ -23,10 +41,11 @@ pub(super) fn zeros<T: Clone + Default + Send>(count: usize) -> Result<Vec<T>> {
 
 /// Refuses a header that promises `count` values of `size` bytes when only `held` bytes follow.
 pub(super) fn check_promise(count: usize, size: usize, held: u64) -> Result<()> {
-    if count as u128 * size as u128 <= u128::from(held) {
+    let promised = count as u128 * size as u128;
+    if promised <= u128::from(held) {
         return Ok(());
     }
     Err(Error::Input(format!(
-        "its header promises {count} values, but only {held} bytes follow; the file is cut short or damaged"
+        "its header promises at least {promised} bytes, but only {held} follow; the file is cut short or damaged"
     )))
 }

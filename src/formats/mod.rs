@@ -5,14 +5,22 @@
 mod binary;
 mod labels;
 mod limits;
+mod market;
+mod matlab;
 mod matrix;
 mod npy;
+mod npz;
 mod number;
 mod read;
+mod request;
+mod sparse;
+#[cfg(test)]
+mod tests;
 mod text;
 mod write;
 
 pub use labels::LabelList;
 pub use matrix::{Dense, Matrix};
-pub use read::{Loaded, Names, ReadOptions, read_exact, read_labels, read_matrix, read_points};
+pub use read::{Loaded, read_candidate, read_exact, read_labels, read_matrix, read_points};
+pub use request::{Names, ReadOptions};
 pub use write::{Output, check_writable, write_json, write_text, write_whole};

@@ -5,10 +5,9 @@ use std::io::{self, Read, Write};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::binary::{Element, Kind};
-use super::limits::check_promise;
-use super::matrix::Dense;
+use super::limits::{check_promise, zeros};
 use super::number::Number;
-use super::read::Request;
+use super::request::{Purpose, Request, Table};
 use crate::{Error, Result};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -72,10 +71,34 @@ impl Header {
         Ok(Element { kind, size: self.item_size, big_endian: self.big_endian })
     }
 
-    pub fn dense<T: Number>(&self, reader: &mut dyn Read, request: &Request) -> Result<Dense<T>> {
-        let (element, shape) = (self.element()?, self.shape()?);
+    pub fn table<T: Number>(&self, reader: &mut dyn Read, request: &Request) -> Result<Table<T>> {
+        let shape = self.shape()?;
+        if matches!(request.purpose, Purpose::Labels(_)) && self.holds_words() {
+            request.admit(shape)?;
+            return self.words(reader).map(Table::Words);
+        }
+        let element = self.element()?;
         request.admit(shape)?;
-        element.read_dense(reader, shape, self.by_column)
+        element.read_dense(reader, shape, self.by_column).map(Table::Dense)
+    }
+
+    fn holds_words(&self) -> bool {
+        matches!(self.type_char, TypeChar::ByteStr | TypeChar::UnicodeStr)
+    }
+
+    /// Strings of one length, padded with zeros: bytes, or UTF-32.
+    pub fn words(&self, reader: &mut dyn Read) -> Result<Vec<String>> {
+        let mut item: Vec<u8> = zeros(self.item_size * self.count.min(1))?;
+        let code = if self.big_endian { u32::from_be_bytes } else { u32::from_le_bytes };
+        let mut word = || {
+            reader.read_exact(&mut item)?;
+            let word = match self.type_char {
+                TypeChar::UnicodeStr => item.as_chunks().0.iter().map(|&unit| char::from_u32(code(unit))).collect(),
+                _ => String::from_utf8(item.clone()).ok(),
+            };
+            Ok(word.ok_or_else(|| Error::input("its text is not Unicode"))?.trim_end_matches('\0').to_owned())
+        };
+        (0..self.count).map(|_| word()).collect()
     }
 }
 

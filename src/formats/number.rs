@@ -15,10 +15,10 @@ pub(super) trait Number: Clone + Default + PartialEq + AddAssign + Neg<Output = 
     fn from_rational(x: Rational) -> Self;
     /// A decimal or `p/q`.
     fn parse(text: &[u8]) -> Option<Self>;
+    fn nearest_float(&self) -> f64;
 
-    /// The fast way: the number at the start of `text`, and its length.
-    fn parse_prefix(_text: &[u8]) -> Option<(Self, usize)> {
-        None
+    fn is_finite(&self) -> bool {
+        true
     }
 
     /// The same memory, if these are floats.
@@ -39,16 +39,22 @@ impl Number for f64 {
     }
 
     fn from_rational(x: Rational) -> Self {
-        x.to_f64().value()
-    }
-
-    fn parse(text: &[u8]) -> Option<Self> {
-        fast_float2::parse(text).ok().or_else(|| Rational::parse(text).map(Self::from_rational))
+        x.nearest_float()
     }
 
     #[inline]
-    fn parse_prefix(text: &[u8]) -> Option<(Self, usize)> {
-        fast_float2::parse_partial(text).ok()
+    fn parse(text: &[u8]) -> Option<Self> {
+        let fraction = || text.contains(&b'/').then(|| Rational::parse(text))?.map(Self::from_rational);
+        fast_float2::parse(text).ok().or_else(fraction)
+    }
+
+    #[inline]
+    fn is_finite(&self) -> bool {
+        f64::is_finite(*self)
+    }
+
+    fn nearest_float(&self) -> f64 {
+        *self
     }
 
     fn as_floats(values: &mut [Self]) -> Option<&mut [f64]> {
@@ -71,5 +77,9 @@ impl Number for Rational {
 
     fn parse(text: &[u8]) -> Option<Self> {
         text::parse(str::from_utf8(text).ok().filter(|text| text.len() <= MAX_EXACT_DIGITS)?).ok()
+    }
+
+    fn nearest_float(&self) -> f64 {
+        self.to_f64().value()
     }
 }

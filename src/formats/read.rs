@@ -1,11 +1,17 @@
 //! Reading a matrix, points or labels from a file of any format.
 
+use std::fs::File;
+use std::io::{Cursor, Read, Seek};
 use std::path::Path;
 
 use super::number::Number;
-use super::{Dense, LabelList, Matrix, npy, text};
+use super::request::{Purpose, ReadOptions, Request, Table};
+use super::{Dense, LabelList, Matrix, market, matlab, npy, npz, text};
 use crate::checker::MAX_SIZE;
 use crate::{Error, Rational, Result};
+
+/// A pipe has no length to check a header against, so it is held in memory, up to this many bytes.
+const MAX_PIPED: u64 = 1_000_000_000;
 
 /// What was read, with remarks for the user on how it was read.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,75 +20,110 @@ pub struct Loaded<T> {
     pub notes: Vec<String>,
 }
 
-/// Which parts of a text table are names, not numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Names {
-    None,
-    /// The first row
-    Header,
-    /// The first column
-    Index,
-    Both,
+/// A square matrix. A sparse one stays sparse. A binary file's entries may be NaN or infinite.
+pub fn read_matrix(path: &Path, options: ReadOptions) -> Result<Loaded<Matrix>> {
+    load(path, &Request { purpose: Purpose::Matrix, max_rows: MAX_SIZE, options }, into_matrix)
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ReadOptions<'a> {
-    /// Which of an archive's arrays to read.
-    pub var: Option<&'a str>,
-    /// By default they are recognised.
-    pub names: Option<Names>,
-}
-
-pub(super) struct Request {
-    square: bool,
-    max_rows: usize,
-}
-
-impl Request {
-    pub fn admit(&self, [rows, columns]: [usize; 2]) -> Result<()> {
-        if rows == 0 || rows > self.max_rows || (self.square && rows != columns) {
-            return Err(Error::Input(format!(
-                "the matrix is {rows} × {columns}; it must be square, with 1 to {} rows",
-                self.max_rows
-            )));
-        }
-        Ok(())
-    }
-
-    fn read<T: Number>(&self, path: &Path) -> Result<Dense<T>> {
-        let read = || {
-            let bytes = std::fs::read(path)?;
-            let mut reader = &bytes[..];
-            if bytes.starts_with(npy::MAGIC) {
-                return npy::Header::read(&mut reader, bytes.len() as u64)?.dense(&mut reader, self);
-            }
-            let table = text::read(&bytes)?;
-            self.admit([table.rows, table.columns]).map(|()| table)
-        };
-        read().map_err(|error| error.in_file(path))
-    }
-}
-
-/// A square matrix. A sparse one stays sparse. Entries may be NaN or infinite.
-pub fn read_matrix(path: &Path, _options: ReadOptions) -> Result<Loaded<Matrix>> {
-    Ok(Loaded { value: Matrix::Dense(Request { square: true, max_rows: MAX_SIZE }.read(path)?), notes: Vec::new() })
+/// As [`read_matrix`], but text may hold NaN and infinity too.
+pub fn read_candidate(path: &Path, options: ReadOptions) -> Result<Loaded<Matrix>> {
+    load(path, &Request { purpose: Purpose::Candidate, max_rows: MAX_SIZE, options }, into_matrix)
 }
 
 /// One point a row.
-pub fn read_points(path: &Path, _options: ReadOptions) -> Result<Loaded<Dense>> {
-    Ok(Loaded { value: Request { square: false, max_rows: MAX_SIZE }.read(path)?, notes: Vec::new() })
+pub fn read_points(path: &Path, options: ReadOptions) -> Result<Loaded<Dense>> {
+    load(path, &Request { purpose: Purpose::Points, max_rows: MAX_SIZE, options }, Table::into_dense)
 }
 
 /// The exact values of a square matrix. One with more than `max_rows` rows is refused before it is converted.
-pub fn read_exact(path: &Path, _options: ReadOptions, max_rows: usize) -> Result<Loaded<Dense<Rational>>> {
-    Ok(Loaded { value: Request { square: true, max_rows }.read(path)?, notes: Vec::new() })
+pub fn read_exact(path: &Path, options: ReadOptions, max_rows: usize) -> Result<Loaded<Dense<Rational>>> {
+    load(path, &Request { purpose: Purpose::Matrix, max_rows, options }, Table::into_dense)
 }
 
 /// The labels of exactly `n` points.
 pub fn read_labels(path: &Path, options: ReadOptions, n: usize) -> Result<Loaded<LabelList>> {
-    let words: Vec<String> = read_points(path, options)?.value.values.iter().map(f64::to_string).collect();
-    if words.len() != n {
-        return Err(Error::Input(format!("there are {} labels for {n} points", words.len())).in_file(path));
+    load(path, &Request { purpose: Purpose::Labels(n), max_rows: MAX_SIZE, options }, |table: Table<Rational>| {
+        // An integer keeps all its digits, so that large ids stay distinct.
+        let word = |x: &Rational| if x.is_int() { x.to_string() } else { x.nearest_float().to_string() };
+        let words = match table {
+            Table::Words(words) => words,
+            numbers => numbers.into_dense()?.values.iter().map(word).collect(),
+        };
+        match words.iter().position(String::is_empty) {
+            Some(at) => Err(Error::Input(format!("label {at} (counting from 0) is empty"))),
+            None => Ok(LabelList::from_words(&words)),
+        }
+    })
+}
+
+fn into_matrix(table: Table<f64>) -> Result<Matrix> {
+    match table {
+        Table::Sparse(sparse) => sparse.into_square().map(Matrix::Sparse),
+        other => other.into_dense().map(Matrix::Dense),
     }
-    Ok(Loaded { value: LabelList::from_words(&words), notes: Vec::new() })
+}
+
+/// The bytes of a file.
+pub(super) trait Input: Read + Seek {}
+
+impl<R: Read + Seek> Input for R {}
+
+fn load<T: Number, V>(
+    path: &Path,
+    request: &Request,
+    convert: impl FnOnce(Table<T>) -> Result<V>,
+) -> Result<Loaded<V>> {
+    let read = || {
+        let (mut input, length) = open(path)?;
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let mut notes = Vec::new();
+        let table = read_table(&mut *input, length, &extension, request, &mut notes)?;
+        Ok(Loaded { value: convert(table)?, notes })
+    };
+    read().map_err(|error: Error| error.in_file(path))
+}
+
+fn open(path: &Path) -> Result<(Box<dyn Input>, u64)> {
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_file() {
+        return Ok((Box::new(file), metadata.len()));
+    }
+    let mut bytes = Vec::new();
+    match file.take(MAX_PIPED + 1).read_to_end(&mut bytes)? as u64 {
+        length @ 0..=MAX_PIPED => Ok((Box::new(Cursor::new(bytes)), length)),
+        _ => Err(Error::input("a pipe may carry at most 1 GB; save the data to a file")),
+    }
+}
+
+pub(super) fn read_table<T: Number>(
+    input: &mut dyn Input,
+    length: u64,
+    extension: &str,
+    request: &Request,
+    notes: &mut Vec<String>,
+) -> Result<Table<T>> {
+    let mut start = Vec::new();
+    input.take(matlab::HEADER).read_to_end(&mut start)?;
+    input.rewind()?;
+    let unreadable = match &start[..] {
+        [] => "the file is empty",
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return npz::read(input, length, request, notes),
+        _ if matlab::is_header(&start) => return matlab::read(input, length, request, notes),
+        _ if request.options.var.is_some() && !matches!(request.purpose, Purpose::Labels(_)) => {
+            "an array was named, but only .npz and .mat files hold named arrays"
+        }
+        _ if start.starts_with(npy::MAGIC) => return npy::Header::read(input, length)?.table(input, request),
+        [0x1f, 0x8b, ..] => "it is compressed with gzip; unpack it first",
+        [0x89, b'H', b'D', b'F', ..] => "it is an HDF5 file; save the array as .npy, or with save -v7",
+        _ if start.starts_with(b"# Created by Octave") => "it is in Octave's text format; save it with save -v7",
+        _ if extension == "mat" && start.contains(&0) => "it is not a MATLAB v5 or v7 file; save it with save -v7",
+        _ if extension == "npy" || extension == "npz" => "it does not start as NumPy's files do",
+        _ => {
+            let lines = text::Lines::open(input, length)?;
+            let is_market = extension == "mtx" || market::has_banner(lines.head());
+            return if is_market { market::read(lines, request, notes) } else { text::read(lines, request, notes) };
+        }
+    };
+    Err(Error::input(unreadable))
 }

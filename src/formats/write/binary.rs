@@ -7,6 +7,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::{Stored, by_column};
 use crate::Sparse;
+use crate::formats::matlab::codes::{DOUBLE, DOUBLE_CLASS, INT8, INT32, MATRIX, SPARSE_CLASS, UINT32};
 use crate::formats::npy::write_header;
 
 const CHUNK: usize = 1 << 15;
@@ -84,7 +85,7 @@ pub(super) fn dense_mat<T: Stored>(writer: &mut dyn Write, name: &str, columns: 
 
 pub(super) fn sparse_mat(writer: &mut dyn Write, matrix: &Sparse<f64>, divisor: f64) -> io::Result<()> {
     let (n, count) = (matrix.n(), matrix.nonzeros());
-    start_mat(writer, "A", [SPARSE_CLASS, count.max(1)], [n, n], &[4 * count, 4 * (n + 1), 8 * count])?;
+    start_mat(writer, "A", [SPARSE_CLASS, count.max(1) as u32], [n, n], &[4 * count, 4 * (n + 1), 8 * count])?;
     let mut entries: Vec<(u32, u32, f64)> = matrix.entries().map(|(i, j, &x)| (j as u32, i as u32, x)).collect();
     entries.sort_unstable_by_key(|&(j, i, _)| (j, i));
     let starts = (0..=n as u32).map(|column| entries.partition_point(|&(j, _, _)| j < column) as i32);
@@ -93,19 +94,11 @@ pub(super) fn sparse_mat(writer: &mut dyn Write, matrix: &Sparse<f64>, divisor: 
     element(writer, DOUBLE, count, entries.iter().map(|&(_, _, x)| x / divisor))
 }
 
-const INT8: usize = 1;
-const INT32: usize = 5;
-const UINT32: usize = 6;
-const DOUBLE: usize = 9;
-const MATRIX: usize = 14;
-const SPARSE_CLASS: usize = 5;
-const DOUBLE_CLASS: usize = 6;
-
 /// The header of a v5 file and of its one variable, whose remaining elements have `sizes` bytes.
 fn start_mat(
     writer: &mut dyn Write,
     name: &str,
-    flags: [usize; 2],
+    flags: [u32; 2],
     shape: [usize; 2],
     sizes: &[usize],
 ) -> io::Result<()> {
@@ -115,14 +108,15 @@ fn start_mat(
     }
     write!(writer, "{:116}", "MATLAB 5.0 MAT-file, written by dsverify")?;
     writer.write_all(bytemuck::cast_slice::<u16, u8>(&[0, 0, 0, 0, 0x0100, u16::from_be_bytes(*b"MI")]))?;
-    let words = [MATRIX, total, UINT32, 8, flags[0], flags[1], INT32, 8, shape[0], shape[1], INT8, name.len()];
+    let [total, rows, columns, name_length] = [total, shape[0], shape[1], name.len()].map(|size| size as u32);
+    let words = [MATRIX, total, UINT32, 8, flags[0], flags[1], INT32, 8, rows, columns, INT8, name_length];
     raw(writer, words.into_iter().map(|word| word as i32))?;
     write!(writer, "{name:\0<0$}", name.len().next_multiple_of(8))
 }
 
 fn element<T: Stored>(
     writer: &mut dyn Write,
-    kind: usize,
+    kind: u32,
     count: usize,
     values: impl Iterator<Item = T>,
 ) -> io::Result<()> {
