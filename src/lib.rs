@@ -1,10 +1,13 @@
 //! Doubly stochastic clustering, with a proof behind every answer. Solvers propose, the checker decides.
 
 pub mod cli;
+pub mod cluster;
 mod error;
+pub mod explain;
 pub mod formats;
 pub mod kernels;
 pub mod memory;
+pub mod normalize;
 pub mod plot;
 pub mod proposers;
 pub mod recheck;

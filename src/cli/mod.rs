@@ -1,6 +1,8 @@
 //! The command line: arguments and printing, one file per command, and no mathematics.
 
+mod cluster;
 mod console;
+mod explain;
 mod generate;
 pub mod input;
 mod recheck;
@@ -38,6 +40,10 @@ enum Command {
     Generate(generate::Args),
     /// Evaluate ρ_d(α), the average height of a spherical cap, or its inverse
     Rho(rho::Args),
+    /// Cluster a matrix or points: project, embed and run k-means
+    Cluster(cluster::Args),
+    /// Find the eta at which the projection has no false connections for your labels
+    Explain(explain::Args),
 }
 
 impl Command {
@@ -47,6 +53,8 @@ impl Command {
             Self::Recheck(args) => args.run(console),
             Self::Generate(args) => args.run(console),
             Self::Rho(args) => args.run(console),
+            Self::Cluster(args) => args.run(console),
+            Self::Explain(args) => args.run(console),
         }
     }
 }

@@ -1,3 +1,5 @@
 //! Results as pages.
 
+pub mod cluster;
+pub mod explain;
 pub mod page;

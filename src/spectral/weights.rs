@@ -91,22 +91,25 @@ impl<'a> Weights<'a> {
 
     /// Replaces each non-zero entry by `change(row, column, value)`.
     pub fn map(&self, change: impl Fn(usize, usize, f64) -> f64 + Sync) -> Weights<'static> {
-        let n = self.n();
-        let changed = |i| self.row(i).map(|(j, w)| (j, change(i, j, w))).collect::<Vec<_>>();
-        match self {
-            Self::Dense(_) => Weights::dense_from_rows(n, changed),
-            Self::Sparse(_) => Weights::sparse_from_rows(n, changed),
-        }
+        let change = &change;
+        self.with_rows(self.n(), |i| self.row(i).map(move |(j, w)| (j, change(i, j, w))))
     }
 
     /// The rows and columns listed, which must be in rising order.
     pub fn restrict(&self, kept: &[usize]) -> Weights<'static> {
         let mut position = vec![None; self.n()];
         kept.iter().enumerate().for_each(|(new, &old)| position[old] = Some(new));
-        let row = |i: usize| self.row(kept[i]).filter_map(|(j, w)| Some((position[j]?, w)));
+        self.with_rows(kept.len(), |i| self.row(kept[i]).filter_map(|(j, w)| Some((position[j]?, w))))
+    }
+
+    /// Another matrix that is stored as this one is. Each row must list its columns in rising order.
+    pub fn with_rows<R>(&self, n: usize, row: impl Fn(usize) -> R + Sync) -> Weights<'static>
+    where
+        R: IntoIterator<Item = (usize, f64)>,
+    {
         match self {
-            Self::Dense(_) => Weights::dense_from_rows(kept.len(), row),
-            Self::Sparse(_) => Weights::sparse_from_rows(kept.len(), row),
+            Self::Dense(_) => Weights::dense_from_rows(n, row),
+            Self::Sparse(_) => Weights::sparse_from_rows(n, row),
         }
     }
 

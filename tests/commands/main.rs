@@ -1,5 +1,7 @@
 //! End-to-end tests of the `dsverify` command, one module per command.
 
+mod cluster;
+mod explain;
 mod generate;
 mod rho;
 mod run;

@@ -1,0 +1,66 @@
+//! A clustering in words, and as a page.
+
+use minijinja::context;
+
+use super::page::render;
+use crate::cluster::{Clustering, Normalize, Pictures, RecoveryBound};
+use crate::plot::{Axis, Heat, Plot, Series, Shading, Style, short};
+use crate::{Diagonal, Result};
+
+/// `source` names the input.
+pub fn page(result: &Clustering, source: &str) -> Result<String> {
+    let plots = result.pictures.as_ref().map_or_else(Vec::new, |pictures| plots(result, pictures));
+    let (method, bound) = (method_in_words(result), result.bound.as_ref().map(bound_in_words));
+    render(include_str!("cluster.html"), &context! { result, source, method, bound, plots })
+}
+
+fn plots(result: &Clustering, pictures: &Pictures) -> Vec<Plot> {
+    let (end, k) = (result.n as f64, result.clusters);
+    let matrix = |title: &str, cells: &[f64]| {
+        let (x, y) = (Axis::linear("points, by cluster").within(0.0, end), Axis::linear("").within(end, 0.0));
+        let shading = Shading { label: "mean entry".into(), ..Shading::default() };
+        Plot::heat(title, x.whole(), y.whole(), Heat::new(cells, pictures.side, shading))
+    };
+    let eigenvalues = || pictures.spectrum.iter().enumerate().map(|(i, &value)| [(i + 1) as f64, value]);
+    let series = vec![
+        Series::new(format!("the first {k}"), Style::Markers, eigenvalues().take(k)),
+        Series::new("the next", Style::Markers, eigenvalues().skip(k)),
+    ];
+    vec![
+        matrix("K, as given", &pictures.k),
+        matrix("A, as clustered", &pictures.a),
+        Plot::lines("Spectrum of the normalised Laplacian", Axis::linear("rank").whole(), Axis::linear("λ"), series),
+    ]
+}
+
+pub fn method_in_words(result: &Clustering) -> String {
+    let name = match result.normalize {
+        Normalize::Auto | Normalize::L2 => "l2 projection",
+        Normalize::Kl => "KL projection",
+        Normalize::L1 => "l1 projection",
+        Normalize::None => "K, not normalised",
+    };
+    let eta = result.eta.map(|eta| format!(" at eta = {eta:?}")).unwrap_or_default();
+    format!("{name}{eta}, {}", diagonal_in_words(result.diagonal))
+}
+
+pub(super) fn diagonal_in_words(diagonal: Diagonal) -> &'static str {
+    match diagonal {
+        Diagonal::Keep => "diagonal kept",
+        Diagonal::Zero => "diagonal zeroed",
+        Diagonal::Forbid => "diagonal forbidden",
+    }
+}
+
+pub fn bound_in_words(bound: &RecoveryBound) -> String {
+    // Rounding leaves a cost of about 1e-30 where the true one is 0.
+    let rounded = |x: f64| short(if x < 1e-20 { 0.0 } else { x });
+    match bound.misplaced_volume {
+        Some(share) => format!(
+            "any partition with no more total conductance differs from this one by at most {} in relative volume, \
+             summed over the clusters",
+            rounded(share)
+        ),
+        None => format!("does not apply: it needs E < 0.5, and E = {}", rounded(bound.e)),
+    }
+}

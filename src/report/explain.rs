@@ -1,0 +1,155 @@
+//! An explanation in words, and as a page.
+
+use minijinja::context;
+
+use super::cluster::diagonal_in_words;
+use super::page::render;
+use crate::Result;
+use crate::explain::{Explanation, Geometry, Sample, Snapshot};
+use crate::plot::{Axis, Band, Plot, Series, Style, short};
+
+/// Longer lists of clusters are cut short.
+const MAX_NAMED: usize = 12;
+
+/// Sentences, each under a short heading.
+pub struct Findings {
+    pub over_eta: Vec<(&'static str, String)>,
+    pub at_eta: Vec<(&'static str, String)>,
+    pub geometry: Vec<(&'static str, String)>,
+}
+
+impl Findings {
+    /// `names` has one entry for each cluster.
+    pub fn new(result: &Explanation, names: &[String]) -> Self {
+        let mut at_eta = at_eta(&result.snapshot, names);
+        let corollaries = result.corollaries.iter().map(|corollary| {
+            let verb = if corollary.applies { "applies" } else { "does not apply" };
+            ("corollary", format!("{} {verb}: {}", corollary.name, corollary.reason))
+        });
+        at_eta.extend(corollaries);
+        let geometry = result.geometry.as_ref().map(|found| geometry(found, result.snapshot.eta, names));
+        Self { over_eta: over_eta(result), at_eta, geometry: geometry.unwrap_or_default() }
+    }
+}
+
+pub fn heading(result: &Explanation) -> String {
+    format!("{} points in {} clusters, {}", result.n, result.sizes.len(), diagonal_in_words(result.diagonal))
+}
+
+pub fn eta_in_words(result: &Explanation) -> String {
+    format!("At eta = {:?}{}", result.snapshot.eta, if result.eta_was_chosen { " (chosen here)" } else { "" })
+}
+
+fn over_eta(result: &Explanation) -> Vec<(&'static str, String)> {
+    let six_digits = |x: f64| format!("{x:.5e}").parse().map_or(x.to_string(), |x: f64| format!("{x:?}"));
+    let decimals = |set: &[[f64; 2]]| intervals(set.iter().map(|ends| ends.map(six_digits)));
+    // The ends of a problem in floats are fractions of dozens of digits.
+    let fractions = result.clean_eta_fractions.as_ref().filter(|set| set.iter().flatten().all(|end| end.len() <= 20));
+    let set = fractions.map_or_else(|| decimals(&result.clean_eta), |set| intervals(set.iter().cloned()));
+    let method = match (result.clean_eta_exact, result.sweep.first(), result.sweep.last()) {
+        (false, Some(first), Some(last)) => format!(
+            "sampled at {} values from {} to {}, with refined ends; a narrow range may be missed",
+            result.sweep.len(),
+            short(first.eta),
+            short(last.eta)
+        ),
+        _ => "exact".into(),
+    };
+    let mut lines = vec![("clean eta", format!("{set} has no false connections")), ("method", method)];
+    if result.clean_eta.is_empty() {
+        lines[0].1 = if result.clean_eta_exact { "none" } else { "none found" }.into();
+        return lines;
+    }
+    if !result.fallen_apart_eta.is_empty() {
+        let set = decimals(&result.fallen_apart_eta);
+        lines.push(("fallen apart", format!("{set} is clean, but A is in more pieces than there are clusters")));
+    }
+    let ideal = if result.ideal_eta.is_empty() { "no eta".into() } else { decimals(&result.ideal_eta) };
+    lines.push(("ideal", format!("{ideal} is clean with every cluster connected")));
+    lines
+}
+
+fn intervals(ends: impl Iterator<Item = [String; 2]>) -> String {
+    let interval = |[low, high]: [String; 2]| match low.as_str() {
+        "0" | "0.0" => format!("(0, {high}]"),
+        _ => format!("[{low}, {high}]"),
+    };
+    ends.map(interval).collect::<Vec<_>>().join(" ∪ ")
+}
+
+fn at_eta(snapshot: &Snapshot, names: &[String]) -> Vec<(&'static str, String)> {
+    let Snapshot { false_connections, components, .. } = *snapshot;
+    let verdict = match (false_connections, snapshot.count_is_proved) {
+        (0, false) => "undecided: none is proved to be false, but some lie too near a tie to tell".into(),
+        (0, true) if components > names.len() => {
+            format!("none is false, but A has fallen into {components} pieces for {} clusters", names.len())
+        }
+        (0, true) => "none is false, and every cluster is connected".into(),
+        (count, true) => format!("{count} entries of A are false"),
+        (count, false) => format!("at least {count} entries of A are false"),
+    };
+    let margin = match snapshot.margin.zip(snapshot.worst_pair) {
+        Some((margin, pair)) => {
+            let ([i, j], [p, q]) = (pair.points, pair.clusters.map(|cluster| &names[cluster]));
+            let (margin, entry) = (short(margin), short(pair.affinity));
+            format!("{margin}, set by points {i} and {j} (counting from 0) of clusters {p} and {q}, with K = {entry}")
+        }
+        None => "none: a cluster of one point has no feasible block when the diagonal is forbidden".into(),
+    };
+    vec![("connections", verdict), ("margin", margin), ("components", per_cluster(names, &snapshot.cluster_components))]
+}
+
+fn geometry(geometry: &Geometry, eta: f64, names: &[String]) -> Vec<(&'static str, String)> {
+    let dimensions: Vec<usize> = geometry.subspaces.iter().map(|subspace| subspace.dimension).collect();
+    let nearest = &geometry.pairs[0];
+    let [p, q] = nearest.clusters.map(|cluster| &names[cluster]);
+    let angles: Vec<String> = nearest.angles.iter().take(MAX_NAMED).map(|angle| format!("{angle:.1}°")).collect();
+    let prediction = match geometry.predicted_eta {
+        0.0 => "false connections at every eta, as two subspaces meet or nearly do".into(),
+        limit if eta <= limit => format!("no false connections up to eta = {}, so none here", short(limit)),
+        limit => format!("no false connections up to eta = {}, so some here", short(limit)),
+    };
+    vec![
+        ("dimensions", per_cluster(names, &dimensions)),
+        ("angles", format!("{} between clusters {p} and {q}, the nearest two", angles.join(" "))),
+        ("Theorem 3.5", format!("predicts {prediction} (for abs-inner on infinitely many uniform points)")),
+    ]
+}
+
+fn per_cluster(names: &[String], counts: &[usize]) -> String {
+    let items = names.iter().zip(counts).take(MAX_NAMED).map(|(name, count)| format!("{count} ({name})"));
+    let ending = if names.len() > MAX_NAMED { ", …" } else { "" };
+    format!("by cluster: {}{ending}", items.collect::<Vec<_>>().join(", "))
+}
+
+/// `source` names the input.
+pub fn page(result: &Explanation, names: &[String], source: &str) -> Result<String> {
+    let Findings { over_eta, at_eta, geometry } = Findings::new(result, names);
+    let (heading, eta, plots) = (heading(result), eta_in_words(result), plots(result));
+    let values = context! { result, names, source, heading, eta, over_eta, at_eta, geometry, plots };
+    render(include_str!("explain.html"), &values)
+}
+
+fn plots(result: &Explanation) -> Vec<Plot> {
+    let (Some(first), Some(last)) = (result.sweep.first(), result.sweep.last()) else { return Vec::new() };
+    let visible = result.clean_eta.iter().filter(|[low, high]| *high > first.eta && *low < last.eta);
+    let band = |(index, [low, high]): (usize, &[f64; 2])| Band {
+        name: if index == 0 { "no false connections".into() } else { String::new() },
+        range: [low.max(first.eta), high.min(last.eta)],
+    };
+    let bands: Vec<Band> = visible.enumerate().map(band).collect();
+    let curve = |name: &str, value: fn(&Sample) -> f64| {
+        Series::new(name, Style::Line, result.sweep.iter().map(|sample| [sample.eta, value(sample)]))
+    };
+    let plot = |title: &str, y: Axis, series: Vec<Series>| Plot {
+        bands: bands.clone(),
+        ..Plot::lines(title, Axis::log("η"), y, series)
+    };
+    let (by_mass, by_count) = (curve("FDE", |at| at.connections.fde), curve("PFC", |at| at.connections.pfc / 100.0));
+    let clusters = Series::new("clusters", Style::Dashed, [first, last].map(|at| [at.eta, result.sizes.len() as f64]));
+    vec![
+        plot("False connections", Axis::linear("share"), vec![by_mass, by_count]),
+        plot("Components of A", Axis::log("count"), vec![curve("components", |at| at.components as f64), clusters]),
+        plot("Non-zeros per row", Axis::log("count"), vec![curve("NNZ", |at| at.connections.nnz)]),
+    ]
+}

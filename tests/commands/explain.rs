@@ -1,0 +1,62 @@
+use serde_json::json;
+
+use crate::run::Folder;
+
+/// Two clusters, each a hub with four leaves, whose clean η are not an interval.
+fn hubs() -> Folder {
+    let entry = |i: usize, j: usize| {
+        let leaves = usize::from(!i.is_multiple_of(5)) + usize::from(!j.is_multiple_of(5));
+        let by_leaves = if i / 5 == j / 5 { ["1", "0.6", "0.36"] } else { ["0.625", "0.375", "0.225"] };
+        if i == j { "1" } else { by_leaves[leaves] }
+    };
+    let folder = Folder::new();
+    let row = |i| (0..10).map(|j| entry(i, j)).collect::<Vec<_>>().join(",") + "\n";
+    folder.write("k.csv", (0..10).map(row).collect::<String>());
+    folder.write("y.csv", ["<i>\n".repeat(5), "right\n".repeat(5)].concat());
+    folder
+}
+
+#[test]
+fn exact_input_gives_exact_ends() {
+    let folder = hubs();
+    let printed = folder.run("explain k.csv --labels y.csv --exact --html page.html").exits(0).stdout;
+    assert!(printed.contains("(0, 3/80] ∪ [23/400, 851/10000]") && printed.contains("fallen apart"), "{printed}");
+    let page = folder.read("page.html");
+    assert!(page.contains("&lt;i&gt;") && !page.contains("<i>") && page.contains("Components of A"));
+}
+
+#[test]
+fn the_margin_changes_sign_with_the_false_connections() {
+    let folder = hubs();
+    for (eta, count, margin, pieces) in [("3/100", 0, "3/40", 5), ("3/80", 0, "0", 5), ("1/20", 2, "-3/280", 1)] {
+        let result = folder.run(&format!("explain k.csv --labels y.csv --exact --eta {eta} --json")).exits(0).json();
+        assert_eq!((&result["false_connections"], &result["margin_fraction"]), (&json!(count), &json!(margin)));
+        assert_eq!(result["worst_pair"]["points"], json!([0, 5]));
+        assert_eq!(result["cluster_components"], json!([pieces, pieces]));
+    }
+}
+
+#[test]
+fn points_add_their_geometry_whatever_the_kernel() {
+    let folder = Folder::new();
+    folder.write("x.csv", "1,0\n-2,0\n3,0\n1,1\n-1,-1\n2,2\n");
+    folder.write("y.csv", "0\n0\n0\n1\n1\n1\n");
+    for kernel in ["abs-inner", "lsr", "rbf"] {
+        let result = folder.run(&format!("explain x.csv --kernel {kernel} --labels y.csv --json --html p.html")).json();
+        let (pair, predicted) = (&result["geometry"]["pairs"][0], (1.0 - 0.5_f64.sqrt()) / 2.0);
+        assert!((pair["angles"][0].as_f64().unwrap() - 45.0).abs() < 1e-9);
+        assert!((pair["predicted_eta"].as_f64().unwrap() - predicted).abs() < 1e-9);
+        // On lines a sample is the whole sphere, so the prediction is exact.
+        assert!(kernel != "abs-inner" || (result["clean_eta"][0][1].as_f64().unwrap() - predicted).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn bad_requests_name_their_cause() {
+    let folder = hubs();
+    folder.write("short.csv", "0\n1\n");
+    folder.write("same.csv", "7\n".repeat(10));
+    folder.run("explain k.csv --labels short.csv").is_refused("2 labels");
+    folder.run("explain k.csv --labels same.csv").is_refused("only one cluster");
+    folder.run("explain k.csv --labels y.csv --eta 0").is_refused("must be positive");
+}
