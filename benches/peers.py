@@ -1,0 +1,106 @@
+"""Times POT and RegOT at the loosest tolerance that brings their true error under the target."""
+
+import multiprocessing
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+
+import numpy as np
+import ot
+import regot
+from inputs import Array
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import norm
+
+TARGET = 1e-6
+ITERATIONS = 100_000
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    order: str
+    # From loose to tight. The search starts at the third.
+    tolerances: tuple[float, ...]
+    solve: Callable[[Array, Array, float, float], Array]
+
+
+def pot(cost: Array, mass: Array, reg: float, tolerance: float) -> Array:
+    return np.asarray(ot.smooth.smooth_ot_dual(mass, mass, cost, reg, stopThr=tolerance, numItermax=ITERATIONS))
+
+
+def regot_method(name: str) -> Callable[[Array, Array, float, float], Array]:
+    method = getattr(regot, name)
+    return lambda cost, mass, reg, tolerance: method(cost, mass, mass, reg, tol=tolerance, max_iter=ITERATIONS).plan
+
+
+NEWTON_TOLERANCES = (1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
+PEERS = [
+    Peer("POT", "C", (1e-11, 1e-12, 1e-13, 1e-14, 1e-15, 1e-18), pot),
+    Peer("RegOT grssn", "F", NEWTON_TOLERANCES, regot_method("qrot_grssn")),
+    Peer("RegOT assn", "F", NEWTON_TOLERANCES, regot_method("qrot_assn")),
+]
+
+
+@dataclass(frozen=True)
+class Timing:
+    peer: str
+    seconds: float
+    # Infinite if the peer ran out of time.
+    error: float
+
+
+def measure(peer: Peer, k: Array, eta: float, tolerance: float, optimum: csr_array, pipe: Connection) -> None:
+    """Only the peer's own call is timed. Row sums 1/n need the regulariser ηn²."""
+    warnings.simplefilter("ignore")
+    n = len(k)
+    cost = np.subtract(k.max(), k, order="F" if peer.order == "F" else "C")
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 1:
+        pipe.send(None)
+        start = time.perf_counter()
+        plan = peer.solve(cost, np.full(n, 1 / n), eta * n * n, tolerance)
+        times.append(time.perf_counter() - start)
+    pipe.send(None)
+    del cost
+    difference, entries = plan * n * n, optimum.tocoo()
+    difference[entries.row, entries.col] -= entries.data
+    pipe.send(Timing(peer.name, min(times), float(np.linalg.norm(difference) / norm(optimum))))
+
+
+def attempt(peer: Peer, k: Array, eta: float, tolerance: float, optimum: csr_array, limit: float) -> Timing:
+    """Runs in a child process, which is stopped once a call has taken `limit` seconds."""
+    ours, theirs = multiprocessing.Pipe()
+    child = multiprocessing.get_context("fork").Process(target=measure, args=(peer, k, eta, tolerance, optimum, theirs))
+    child.start()
+    theirs.close()
+    try:
+        ours.recv()
+        # The allowance is for the child's own work on the error.
+        while ours.poll(limit + 1 + k.size * 2e-8):
+            if isinstance(timing := ours.recv(), Timing):
+                return timing
+        return Timing(peer.name, limit, np.inf)
+    finally:
+        child.kill()
+        child.join()
+
+
+def fastest(k: Array, eta: float, optimum: csr_array, limit: float) -> Timing:
+    """The quickest run that met the target. If none did, the one that came closest."""
+    timings: list[Timing] = []
+    for peer in PEERS:
+        tried: dict[int, Timing] = {}
+        rung = 2
+        while 0 <= rung < len(peer.tolerances) and rung not in tried:
+            best = min((timing.seconds for timing in timings if timing.error <= TARGET), default=limit)
+            # A looser tolerance cannot halve a run, so one that takes twice the best so far is out of the race.
+            tried[rung] = attempt(peer, k, eta, peer.tolerances[rung], optimum, min(limit, 2 * best))
+            timings.append(tried[rung])
+            if tried[rung].error == np.inf:
+                break
+            rung += -1 if tried[rung].error <= TARGET else 1
+    good = [timing for timing in timings if timing.error <= TARGET]
+    return min(good, key=lambda timing: timing.seconds) if good else min(timings, key=lambda timing: timing.error)

@@ -1,0 +1,91 @@
+"""Large problems, each beside the least that the machine could do: reading K, or multiplying the points."""
+
+import tempfile
+import timeit
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from command import duration, fastest_solve, print_heading, print_row
+from inputs import Array, Input, subspace_points
+from scipy.sparse import coo_array, save_npz
+from threadpoolctl import threadpool_limits
+
+
+def one_read(k: Array) -> float:
+    """The quicker of two vectorised passes over K on one thread."""
+    flat = k.ravel()
+    with threadpool_limits(1):
+        return min(min(timeit.repeat(scan, number=1, repeat=3)) for scan in (flat.max, lambda: flat @ flat))
+
+
+def tiled_product(points: Array) -> float:
+    """X·Xᵀ on two threads, in tiles that stay in cache."""
+
+    def strip(first: int) -> None:
+        rows = points[first : first + 256]
+        tile = np.empty((len(rows), 500))
+        for start in range(0, len(points), 500):
+            np.matmul(rows, points[start : start + 500].T, out=tile)
+
+    with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
+        return timeit.timeit(lambda: list(pool.map(strip, range(0, len(points), 256))), number=1)
+
+
+def dense(case: Input, folder: Path) -> None:
+    k = case.matrix()
+    np.save(folder / "k.npy", k)
+    read, size = one_read(k), k.nbytes
+    del k
+    two, one = (fastest_solve(3, folder / "k.npy", "--eta", case.eta, "--threads", threads) for threads in (2, 1))
+    seconds = two.result["seconds"]
+    print_row(
+        f"{case.family}, n = {case.n}, {two.result['nonzeros_per_row'] / case.n:.2%} non-zero",
+        duration(seconds),
+        f"{seconds / read:.1f} one-thread reads of K; {one.result['seconds'] / seconds:.2f} times one thread's speed",
+        f"K + {(two.peak_bytes - size) / size:.0%}",
+    )
+
+
+def kernel(folder: Path) -> None:
+    points = subspace_points(100_000, np.random.default_rng(0), shuffled=True, clusters=10, ambient=32)
+    np.save(folder / "x.npy", points)
+    product = tiled_product(points)
+    for name in ("abs-inner", "rbf"):
+        done = fastest_solve(1, folder / "x.npy", "--kernel", name, "--neighbors", 15)
+        seconds = done.result["seconds"]
+        against = f"{seconds / product:.1f} tiled products X·Xᵀ"
+        label = f"100,000 points in 32 dimensions, {name}, 15 neighbours"
+        print_row(label, duration(seconds), against, f"{done.peak_bytes / 1e9:.2f} GB")
+
+
+def graph(folder: Path) -> None:
+    """The union of 15 random perfect matchings. The few pairs that are drawn twice are kept once."""
+    n, rng = 1_000_000, np.random.default_rng(0)
+    pairs = np.sort(np.concatenate([rng.permutation(n) for _ in range(15)]).reshape(-1, 2), axis=1)
+    rows, columns = np.divmod(np.unique(pairs[:, 0] * n + pairs[:, 1]), n)
+    upper = coo_array((rng.uniform(0.5, 1, len(rows)), (rows, columns)), shape=(n, n))
+    save_npz(folder / "g.npz", (upper + upper.T).tocsr(), compressed=False)
+    done = fastest_solve(1, folder / "g.npz", "--eta", 1 / n)
+    label = "15-regular graph on 1,000,000 nodes, nη = 1"
+    print_row(label, duration(done.result["seconds"]), "", f"{done.peak_bytes / 1e9:.2f} GB")
+
+
+def main() -> None:
+    print_heading("Input", "Time", "Which is", "Peak memory")
+    with tempfile.TemporaryDirectory() as name:
+        for case in (
+            Input("subspaces", 8000, 1e-4),
+            Input("block model", 8000, 4e-3),
+            Input("subspaces, shuffled", 16000, 1e-4),
+            Input("subspaces", 16000, 5e-4),
+            Input("block model", 16000, 1e-4),
+            Input("block model, directed", 16000, 1e-4),
+        ):
+            dense(case, Path(name))
+        kernel(Path(name))
+        graph(Path(name))
+
+
+if __name__ == "__main__":
+    main()
