@@ -3,6 +3,7 @@
 pub mod cli;
 pub mod cluster;
 mod error;
+pub mod experiments;
 pub mod explain;
 pub mod formats;
 pub mod kernels;

@@ -6,6 +6,8 @@ mod explain;
 mod generate;
 pub mod input;
 mod recheck;
+mod replay;
+mod report;
 mod rho;
 mod solve;
 
@@ -32,6 +34,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Test the paper's statements, rerun its experiments, and write the verification report
+    Report(report::Args),
+    /// Show one instance of a claim, and judge it again
+    Replay(replay::Args),
     /// Project K onto the doubly stochastic matrices, with a proved error bound
     Solve(solve::Args),
     /// Check a certificate or a witness again, without any solver
@@ -49,6 +55,8 @@ enum Command {
 impl Command {
     fn run(self, console: &Console) -> Result<Status> {
         match self {
+            Self::Report(args) => args.run(console),
+            Self::Replay(args) => args.run(console),
             Self::Solve(args) => args.run(console),
             Self::Recheck(args) => args.run(console),
             Self::Generate(args) => args.run(console),

@@ -1,5 +1,88 @@
-//! Results as pages.
+//! The verification report, and the shell that all pages share.
+//!
+//! [`run`] tests the claims and runs the experiments. Its [`Report`] is what `report.json` holds, and every other file
+//! of a report is rendered from that alone.
 
 pub mod cluster;
+mod conclusion;
 pub mod explain;
+mod files;
+mod folder;
+mod model;
 pub mod page;
+mod scope;
+
+use rayon::prelude::*;
+
+pub use folder::Folder;
+pub use model::{ClaimRow, ExperimentRow, FORMAT, Mutants, Report, Standing};
+
+use crate::experiments::{self, Experiment, Setting};
+use crate::theory::claim::{Plan, Testable, is_under};
+use crate::theory::claims;
+use crate::theory::solvers::Solvers;
+use crate::{Error, Result};
+
+/// The claims and experiments that a report covers.
+pub struct Selection {
+    /// Empty if the report is full.
+    only: Vec<String>,
+    claims: Vec<&'static dyn Testable>,
+    experiments: Vec<&'static Experiment>,
+}
+
+impl Selection {
+    /// Everything under one of these ids, or everything if there are none.
+    pub fn new(only: &[String]) -> Result<Self> {
+        let only: Vec<String> = only.iter().map(|id| id.to_lowercase()).collect();
+        let ids = || claims::ALL.iter().map(|claim| claim.about().id).chain(experiments::ALL.iter().map(|e| e.id));
+        if let Some(unknown) = only.iter().find(|prefix| !ids().any(|id| is_under(id, prefix))) {
+            let similar: Vec<_> = ids().filter(|id| id.contains(unknown.as_str())).collect();
+            let known = if similar.is_empty() { ids().collect() } else { similar };
+            return Err(Error::Input(format!("nothing has the id {unknown:?}; try one of: {}", known.join(", "))));
+        }
+        let is_wanted = |id| only.is_empty() || only.iter().any(|prefix| is_under(id, prefix));
+        let claims = claims::ALL.iter().copied().filter(|claim| is_wanted(claim.about().id)).collect();
+        let experiments = experiments::ALL.iter().copied().filter(|experiment| is_wanted(experiment.id)).collect();
+        Ok(Self { only, claims, experiments })
+    }
+
+    pub fn is_partial(&self) -> bool {
+        !self.only.is_empty()
+    }
+}
+
+/// The same selection and setting give the same report, on any number of threads.
+pub fn run(selection: &Selection, setting: &Setting, solvers: Solvers) -> Result<Report> {
+    let Setting { seed, effort, monitor } = setting;
+    let plan = Plan { seed: *seed, instances: effort.choose(40, 500, 5000), solvers, monitor };
+    monitor.begin("claims", selection.claims.len());
+    let test = |claim: &&dyn Testable| {
+        let row = ClaimRow::new(claim.about(), claim.run(&plan)?);
+        Ok(monitor.advance(1).map(|()| row)?)
+    };
+    let claims = selection.claims.par_iter().map(test).collect::<Result<Vec<_>>>()?;
+
+    let measure = |experiment: &&Experiment| {
+        monitor.begin(experiment.id, 0);
+        monitor.advance(1)?;
+        Ok(ExperimentRow::new(experiment, (experiment.run)(setting)?))
+    };
+    let experiments = selection.experiments.iter().map(measure).collect::<Result<Vec<_>>>()?;
+
+    let mut report = Report {
+        format: FORMAT,
+        version: env!("CARGO_PKG_VERSION").into(),
+        seed: *seed,
+        effort: *effort,
+        only: selection.only.clone(),
+        conclusion: conclusion::sentence(&claims, &experiments, selection.is_partial()),
+        claims,
+        experiments,
+        not_checked: scope::NOT_CHECKED.iter().map(|&item| item.into()).collect(),
+        trusted: scope::TRUSTED.iter().map(|&item| item.into()).collect(),
+        files: Vec::new(),
+    };
+    report.files = files::names(&report);
+    Ok(report)
+}

@@ -3,5 +3,6 @@
 mod cluster;
 mod explain;
 mod generate;
+mod report;
 mod rho;
 mod run;

@@ -1,5 +1,9 @@
 //! One test for each claim, named after it. It pins the verdict, kills the mutants and rechecks the witness.
 
+mod broken_solvers;
+mod coverage;
+mod witnesses;
+
 use dsverify::Monitor;
 use dsverify::proposers::SOLVERS;
 use dsverify::theory::claim::{Plan, Verdict};
@@ -39,8 +43,36 @@ theorems! {
     corollary_2_4_amended: "ding/cor-2.4-amended" is Supported,
     corollary_2_5: "ding/cor-2.5" is Supported,
 
+    remark_3_1: "ding/remark-3.1" is Supported,
+    theorem_3_2: "ding/thm-3.2" is Supported,
+    definition_3_3: "ding/def-3.3" is Supported,
+    remark_3_4: "ding/remark-3.4" is Supported,
+    remark_3_4_in_odd_dimensions: "ding/remark-3.4/odd" is Supported,
+    theorem_3_5: "ding/thm-3.5" is Supported,
+    theorem_3_5_on_lines: "ding/thm-3.5/lines" is Supported,
+    remark_3_6_as_printed: "ding/remark-3.6" is Refuted,
+    remark_3_6_amended: "ding/remark-3.6-amended" is Supported,
+    remark_3_6_monotone: "ding/remark-3.6/monotone" is Supported,
+    remark_3_7: "ding/remark-3.7" is Supported,
+    theorem_3_8: "ding/thm-3.8" is Supported,
+    footnote_9_as_printed: "ding/footnote-9" is Refuted,
+    footnote_9_amended: "ding/footnote-9-amended" is Supported,
+    footnote_11: "ding/footnote-11" is Supported,
+    lemma_a_1: "ding/lemma-a.1" is Supported,
+    lemma_a_1_range_as_printed: "ding/lemma-a.1/range" is Refuted,
+    lemma_a_1_range_amended: "ding/lemma-a.1/range-amended" is Supported,
+    definition_3_3_equation_45: "ding/def-3.3/eq-45" is Supported,
+    definition_3_3_equation_46: "ding/def-3.3/eq-46" is Supported,
+    definition_3_3_equation_48: "ding/def-3.3/eq-48" is Supported,
+    definition_3_3_equation_52: "ding/def-3.3/eq-52" is Supported,
+    definition_3_3_range_as_printed: "ding/def-3.3/range" is Refuted,
+    definition_3_3_odd_series: "ding/def-3.3/odd-series" is Supported,
+
     corollary_2_3_converse: "beyond/cor-2.3-converse" is Supported,
     corollary_2_3_zero_diagonal: "beyond/cor-2.3-zero-diagonal" is Supported,
+    theorem_3_2_for_any_kernel: "beyond/thm-3.2-any-kernel" is Supported,
+    theorem_3_5_converse: "beyond/thm-3.5-converse" is Supported,
+    theorem_3_8_converse: "beyond/thm-3.8-converse" is Supported,
     dense_threshold: "beyond/dense-threshold" is Supported,
     assignment_threshold: "beyond/assignment-threshold" is Supported,
     identity_threshold: "beyond/identity-threshold" is Supported,

@@ -12,6 +12,13 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::matrix::ratio;
 
+/// The seed of one instance, which depends on nothing but these three values.
+pub fn instance_seed(seed: u64, id: &str, index: usize) -> u64 {
+    // FNV-1a, because the standard library's hashes may change between releases.
+    let bytes = seed.to_le_bytes().into_iter().chain(id.bytes()).chain((index as u64).to_le_bytes());
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
 /// A source of choices. The first option of each is the simplest, and is what shrinking moves towards.
 pub struct Draw {
     source: Source,
@@ -24,13 +31,8 @@ enum Source {
 }
 
 impl Draw {
-    /// The choices of one instance, which depend on nothing but these three values.
-    pub fn seeded(seed: u64, id: &str, index: usize) -> Self {
-        // FNV-1a, because the standard library's hashes may change between releases.
-        let bytes = seed.to_le_bytes().into_iter().chain(id.bytes()).chain((index as u64).to_le_bytes());
-        let hash =
-            bytes.fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        Self { source: Source::Random(Box::new(Gen::from_size_and_seed(100, hash))), made: Vec::new() }
+    pub fn seeded(seed: u64) -> Self {
+        Self { source: Source::Random(Box::new(Gen::from_size_and_seed(100, seed))), made: Vec::new() }
     }
 
     /// Repeats these choices, and then always takes the first option.

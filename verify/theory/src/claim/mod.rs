@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use draw::Draw;
-pub use run::{Counts, MutantRun, Plan, Replay, Run, Testable};
+pub use draw::{Draw, instance_seed};
+pub use run::{Counts, Ending, MutantRun, Plan, Replay, Run, Testable, UndecidedInstance};
 
 use crate::solvers::Oracle;
 
@@ -64,11 +64,6 @@ impl About {
     };
     pub const ENCLOSURE: Self = Self { evidence: Evidence::Enclosure, ..Self::EXACT };
     pub const FLOAT: Self = Self { evidence: Evidence::Float, ..Self::EXACT };
-
-    /// Whether `prefix` is this id, or the id of a statement or source that it is a part of.
-    pub fn is_under(&self, prefix: &str) -> bool {
-        is_under(self.id, prefix)
-    }
 }
 
 /// Whether `id` is `prefix` or extends it by whole parts.

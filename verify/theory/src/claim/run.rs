@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::witness::Witness;
-use super::{About, Claim, Draw, Evidence, Instance, Judged, Outcome, Undecided, Verdict};
+use super::{About, Claim, Draw, Evidence, Instance, Judged, Outcome, Undecided, Verdict, instance_seed};
 use crate::Error;
 use crate::solvers::{Oracle, Proposal, Solvers};
 
@@ -17,7 +17,7 @@ const BATCH: usize = 20;
 /// A run gives up after this many instances for each one wanted.
 const PATIENCE: usize = 20;
 /// The instances that a mutant may survive, whatever the effort.
-const MUTANT_TRIES: usize = 2000;
+const MUTANT_TRIES: usize = 5000;
 /// The candidates that shrinking may judge.
 const SHRINK_TRIES: usize = 1500;
 
@@ -66,8 +66,13 @@ pub struct Run {
     pub mutants: Vec<MutantRun>,
     /// The smallest refutation found.
     pub witness: Option<Witness>,
-    /// The index of the first undecided instance, and the cause.
-    pub first_undecided: Option<(usize, String)>,
+    pub first_undecided: Option<UndecidedInstance>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct UndecidedInstance {
+    pub index: usize,
+    pub cause: String,
 }
 
 /// One instance, judged alone.
@@ -76,12 +81,20 @@ pub struct Replay {
     pub claim: &'static str,
     pub seed: u64,
     pub index: usize,
-    /// `held`, `vacuous`, `undecided` or `refuted`.
-    pub outcome: &'static str,
+    pub outcome: Ending,
     pub reason: Option<String>,
     /// The mutants that it kills.
     pub kills: Vec<&'static str>,
     pub instance: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    Held,
+    Vacuous,
+    Undecided,
+    Refuted,
 }
 
 /// A [`Claim`] with its types erased, so that claims can share a list.
@@ -118,15 +131,16 @@ impl<I: Instance, M: Copy + Sync> Testable for Claim<I, M> {
                     }
                     Err(Undecided(cause)) => {
                         counts.undecided += 1;
-                        first_undecided.get_or_insert((index, cause));
+                        first_undecided.get_or_insert(UndecidedInstance { index, cause });
                     }
                 }
             }
         }
-        let mutants = self
-            .mutants
-            .par_iter()
-            .map(|&(mutant, change)| Ok(MutantRun { change: change.into(), killed_by: self.hunt(mutant, plan)? }));
+        // A failing solver kills no mutants, however long the hunt.
+        let tries = if counts.undecided > 0 { counts.total() } else { MUTANT_TRIES };
+        let mutants = self.mutants.par_iter().map(|&(mutant, change)| {
+            Ok(MutantRun { change: change.into(), killed_by: self.hunt(mutant, tries, plan)? })
+        });
         let mutants = mutants.collect::<Result<_, Error>>()?;
         Ok(Run { counts, mutants, witness: self.witness(refuting, plan.solvers), first_undecided })
     }
@@ -134,10 +148,10 @@ impl<I: Instance, M: Copy + Sync> Testable for Claim<I, M> {
     fn replay(&self, seed: u64, index: usize, solvers: Solvers) -> Replay {
         let (instance, _) = self.instance(seed, index);
         let (outcome, reason) = match self.decide(&instance, &Oracle::live(solvers)) {
-            Ok(Outcome::Held) => ("held", None),
-            Ok(Outcome::Vacuous) => ("vacuous", None),
-            Ok(Outcome::Refuted(reason)) => ("refuted", Some(reason)),
-            Err(Undecided(cause)) => ("undecided", Some(cause)),
+            Ok(Outcome::Held) => (Ending::Held, None),
+            Ok(Outcome::Vacuous) => (Ending::Vacuous, None),
+            Ok(Outcome::Refuted(reason)) => (Ending::Refuted, Some(reason)),
+            Err(Undecided(cause)) => (Ending::Undecided, Some(cause)),
         };
         let killed = self.mutants.iter().filter(|(mutant, _)| self.kills(&instance, *mutant, solvers));
         let kills = killed.map(|&(_, change)| change).collect();
@@ -156,7 +170,7 @@ impl<I: Instance, M: Copy + Sync> Claim<I, M> {
         if let Some(landmark) = (self.landmarks)().into_iter().nth(index) {
             return (landmark, None);
         }
-        let mut draw = Draw::seeded(seed, self.about.id, index);
+        let mut draw = Draw::seeded(instance_seed(seed, self.about.id, index));
         ((self.generate)(&mut draw), Some(draw.into_choices()))
     }
 
@@ -177,8 +191,8 @@ impl<I: Instance, M: Copy + Sync> Claim<I, M> {
             && matches!(self.decide(instance, &oracle), Ok(Outcome::Held | Outcome::Vacuous))
     }
 
-    fn hunt(&self, mutant: M, plan: &Plan) -> Result<Option<usize>, Error> {
-        for index in 0..MUTANT_TRIES {
+    fn hunt(&self, mutant: M, tries: usize, plan: &Plan) -> Result<Option<usize>, Error> {
+        for index in 0..tries {
             plan.monitor.poll()?;
             if self.kills(&self.instance(plan.seed, index).0, mutant, plan.solvers) {
                 return Ok(Some(index));

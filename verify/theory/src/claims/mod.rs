@@ -1,6 +1,7 @@
 //! Every claim, in the order of the report.
 
 mod beyond;
+mod continuous;
 mod finite;
 mod instances;
 
@@ -22,9 +23,37 @@ pub static ALL: &[&dyn Testable] = &[
     &finite::cor_2_4::NO_FALSE_CONNECTIONS,
     &finite::cor_2_4::AMENDED,
     &finite::cor_2_5::AS_PRINTED,
+    // Section 3 and the appendix.
+    &continuous::remark_3_1::AS_PRINTED,
+    &continuous::thm_3_2::AS_PRINTED,
+    &continuous::def_3_3::DEFINITION,
+    &continuous::remark_3_4::AS_PRINTED,
+    &continuous::remark_3_4::ODD,
+    &continuous::thm_3_5::AS_PRINTED,
+    &continuous::thm_3_5::ON_LINES,
+    &continuous::remarks_3_6_3_7::SMALL_ETA_AS_PRINTED,
+    &continuous::remarks_3_6_3_7::SMALL_ETA_AMENDED,
+    &continuous::remarks_3_6_3_7::MONOTONE,
+    &continuous::remarks_3_6_3_7::IMBALANCE,
+    &continuous::thm_3_8::AS_PRINTED,
+    &continuous::footnote_9::AS_PRINTED,
+    &continuous::footnote_9::AMENDED,
+    &continuous::footnote_11::AS_PRINTED,
+    &continuous::lemma_a_1::AS_PRINTED,
+    &continuous::lemma_a_1::RANGE,
+    &continuous::lemma_a_1::RANGE_AMENDED,
+    &continuous::def_3_3::EQUATION_45,
+    &continuous::def_3_3::EQUATION_46,
+    &continuous::def_3_3::EQUATION_48,
+    &continuous::def_3_3::EQUATION_52,
+    &continuous::odd_series::RANGE,
+    &continuous::odd_series::SERIES_FORM,
     // Beyond the paper.
     &finite::cor_2_3::CONVERSE,
     &finite::cor_2_3::ZERO_DIAGONAL,
+    &continuous::thm_3_2::ANY_KERNEL,
+    &continuous::thm_3_5::CONVERSE,
+    &continuous::thm_3_8::CONVERSE,
     &beyond::thresholds::DENSE,
     &beyond::thresholds::ASSIGNMENT,
     &beyond::thresholds::IDENTITY,

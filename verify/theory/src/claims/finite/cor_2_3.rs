@@ -93,16 +93,17 @@ fn generate(draw: &mut Draw, loops: Loops) -> Clustered {
     let t = draw.fraction(1..=8, 4);
     let levels: Vec<_> = sizes.iter().map(|_| draw.fraction(4..=12, 2)).collect();
     let gap = |l: usize| &t / Rational::from(sizes[l] - usize::from(loops == Loops::Zero));
-    let oversteps = draw.one_in(2);
+    let (oversteps, rarity) = (draw.one_in(2), draw.pick(&[2, 12]));
+    let shares = [draw.pick(&[ratio(1, 1), ratio(1, 2)]), ratio(1, 2), ratio(0, 1)];
     let k = Matrix::symmetric(labels.len(), |i, j| match (labels[i], labels[j]) {
         _ if i == j && zero_diagonal => Rational::ZERO,
         (p, q) if p == q => levels[p].clone(),
         (p, q) => {
             let bound = (&levels[p] + &levels[q] - gap(p) - gap(q)) * ratio(1, 2);
-            if oversteps && draw.one_in(4) {
+            if oversteps && draw.one_in(rarity) {
                 return bound + draw.pick(&[ratio(1, 1000), ratio(1, 50)]);
             }
-            bound * draw.pick(&[ratio(1, 1), ratio(1, 1), ratio(1, 2), ratio(0, 1)])
+            bound * draw.pick(&shares)
         }
     });
     Clustered { eta: t / Rational::from(labels.len()), k, labels }

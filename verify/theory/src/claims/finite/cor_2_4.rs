@@ -113,22 +113,40 @@ struct Level {
     sorted: Vec<Vec<Rational>>,
 }
 
+/// How an instance steps outside the hypothesis.
+#[derive(Clone, Copy, PartialEq)]
+enum Flaw {
+    None,
+    AboveBound,
+    UnevenRows,
+    TooFewNeighbours,
+}
+
 fn generate(draw: &mut Draw) -> Neighbours {
     let (sizes, t) = (draw_sizes(draw, 1..=5), draw.fraction(1..=4, 1));
     let labels = labels_of(&sizes);
     let taus: Vec<_> = sizes.iter().map(|_| draw.fraction(2..=5, 1)).collect();
-    let (excesses, sigma): (Vec<_>, _) = sizes.iter().map(|&size| draw_excess(draw, size, &t)).unzip();
-    let (disturbed, start) = (draw.one_in(3), |label: usize| sizes[..label].iter().sum::<usize>());
+    let (excesses, mut sigma): (Vec<_>, Vec<_>) = sizes.iter().map(|&size| draw_excess(draw, size, &t)).unzip();
+    let flaw = if draw.one_in(2) {
+        draw.pick(&[Flaw::AboveBound, Flaw::UnevenRows, Flaw::TooFewNeighbours])
+    } else {
+        Flaw::None
+    };
+    if flaw == Flaw::TooFewNeighbours {
+        sigma[0] = 1;
+    }
+    let start = |label: usize| sizes[..label].iter().sum::<usize>();
     let k = Matrix::symmetric(labels.len(), |i, j| {
         let (p, q) = (labels[i], labels[j]);
-        let entry = match p == q {
-            true => &taus[p] + &excesses[p][(i - start(p), j - start(p))],
-            false => (&taus[p] + &taus[q]) * draw.pick(&[ratio(0, 1), ratio(1, 2), ratio(1, 2)]),
-        };
-        if disturbed && draw.one_in(8) {
-            entry + draw.pick(&[ratio(1, 1000), ratio(-1, 2), ratio(1, 2)])
-        } else {
-            entry
+        if p == q {
+            let dent = ratio(i64::from(flaw == Flaw::UnevenRows && i > start(p) && draw.one_in(3)), 2);
+            return &taus[p] + &excesses[p][(i - start(p), j - start(p))] - dent;
+        }
+        let bound = (&taus[p] + &taus[q]) * ratio(1, 2);
+        match flaw {
+            Flaw::AboveBound => bound + ratio(1, 1000),
+            Flaw::TooFewNeighbours => Rational::ZERO,
+            Flaw::None | Flaw::UnevenRows => bound * draw.pick(&[ratio(0, 1), ratio(1, 1), ratio(1, 1)]),
         }
     });
     Neighbours { problem: Clustered { eta: t / Rational::from(labels.len()), k, labels }, sigma }

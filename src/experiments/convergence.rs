@@ -1,0 +1,148 @@
+//! How fast the duals of a sample from one subspace approach their continuous limit, ρ_d⁻¹(η/π).
+
+use rayon::prelude::*;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::statistics::Statistics;
+
+use super::{Experiment, Figure, Reproduction, Results, Setting, Table};
+use crate::kernels::{KernelChoice, KernelName};
+use crate::plot::{Axis, Plot, Series, Style, short};
+use crate::solve::{Options, Target, solve};
+use crate::theory::generate::Subspaces;
+use crate::theory::rho::Rho;
+use crate::{Affinity, Diagonal, Error, Eta, Result};
+
+pub static EXPERIMENT: Experiment = Experiment {
+    id: "beyond/dual-convergence",
+    citation: "Finite samples",
+    title: "The duals of a sample converge to those of the continuous problem",
+    expected: Reproduction::Reproduced,
+    run,
+};
+
+const DIMENSIONS: [usize; 3] = [2, 5, 10];
+const SIZES: [usize; 5] = [100, 200, 400, 800, 1600];
+/// η/π, which is η itself on a single subspace.
+const ETA: f64 = 0.02;
+/// An error that falls more slowly than this power of n could be levelling off above zero.
+const SLOWEST_RATE: f64 = -0.25;
+
+/// The measurements in one dimension.
+struct Curve {
+    dimension: usize,
+    limit: f64,
+    /// Each size, with the geometric mean of its trials' errors.
+    errors: Vec<[f64; 2]>,
+    rate: Slope,
+}
+
+/// A least-squares slope with its 95% confidence interval.
+struct Slope {
+    estimate: f64,
+    interval: [f64; 2],
+}
+
+fn run(setting: &Setting) -> Result<Results> {
+    let (sizes, trials) = setting.effort.choose((&SIZES[..4], 10), (&SIZES, 16), (&SIZES, 100));
+    let curves = DIMENSIONS.iter().map(|&d| measure(d, sizes, trials, setting)).collect::<Result<Vec<_>>>()?;
+    let converges = curves.iter().all(|curve| curve.rate.interval[1] < SLOWEST_RATE);
+    let rates: Vec<_> =
+        curves.iter().map(|c| format!("$n^{{{:.2}}}$ for $d = {}$", c.rate.estimate, c.dimension)).collect();
+    Ok(Results {
+        verdict: if converges { Reproduction::Reproduced } else { Reproduction::NotReproduced },
+        summary: format!(
+            r"The distance of a sample's duals from $\rho_d^{{-1}}(\eta/\pi)$ falls as {}. Theorems 3.5 and 3.8 describe the limit, so a finite sample can miss their thresholds by about that distance, on either side.",
+            rates.join(", ")
+        ),
+        rule: format!(
+            "In each dimension, the whole 95% confidence interval of the exponent lies below {SLOWEST_RATE}."
+        ),
+        assumptions: vec![format!(
+            r"One subspace, the inner-product kernel with its diagonal, and $\eta/\pi = {ETA}$."
+        )],
+        findings: Vec::new(),
+        tables: vec![table(&curves, sizes, trials)],
+        figures: vec![figure(&curves)],
+    })
+}
+
+fn measure(dimension: usize, sizes: &[usize], trials: usize, setting: &Setting) -> Result<Curve> {
+    let limit = Rho::new(dimension as u64)?.inverse(ETA)?.alpha;
+    let trial_sizes: Vec<usize> = sizes.iter().flat_map(|&n| std::iter::repeat_n(n, trials)).collect();
+    let log_error = |(trial, &n): (usize, &usize)| {
+        let seed = setting.trial_seed(&format!("{}/{dimension}", EXPERIMENT.id), trial);
+        Ok(sampled_duals(dimension, n, seed, setting)?.iter().map(|alpha| alpha - limit).quadratic_mean().ln())
+    };
+    let log_errors = trial_sizes.par_iter().enumerate().map(log_error).collect::<Result<Vec<f64>>>()?;
+    let log_sizes: Vec<f64> = trial_sizes.iter().map(|&n| (n as f64).ln()).collect();
+    let errors = sizes.iter().zip(log_errors.chunks(trials)).map(|(&n, logs)| [n as f64, logs.mean().exp()]).collect();
+    Ok(Curve { dimension, limit, errors, rate: Slope::fit(&log_sizes, &log_errors) })
+}
+
+fn sampled_duals(dimension: usize, n: usize, seed: u64, setting: &Setting) -> Result<Vec<f64>> {
+    let sample = Subspaces { sizes: vec![n], dimension, ambient: dimension, angle: None }.sample(seed)?;
+    let kernel = KernelChoice::from(KernelName::AbsInner).prepare(sample.values, dimension)?;
+    let options = Options { monitor: setting.monitor.quiet(), ..Options::default() };
+    let solution = solve(&Affinity::kernel(kernel, Diagonal::Keep)?, Target::Eta(Eta::new(ETA)?), &options)?;
+    if !solution.reached() {
+        return Err(Error::Unfinished(format!("a sample of {n} points was not solved to {:e}", solution.tolerance)));
+    }
+    let dual = solution.certified.dual().rounded();
+    Ok(dual.rows.iter().zip(dual.columns).map(|(u, v)| u.midpoint(v)).collect())
+}
+
+impl Slope {
+    /// Needs three points or more.
+    fn fit(x: &[f64], y: &[f64]) -> Self {
+        let (estimate, freedom) = (x.covariance(y) / x.variance(), x.len() as f64 - 2.0);
+        let standard_error = ((y.variance() / x.variance() - estimate * estimate).max(0.0) / freedom).sqrt();
+        let quantile = StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.inverse_cdf(0.975));
+        Self { estimate, interval: [-1.0, 1.0].map(|side| estimate + side * quantile * standard_error) }
+    }
+}
+
+fn table(curves: &[Curve], sizes: &[usize], trials: usize) -> Table {
+    let ends = [0, sizes.len() - 1];
+    let [first, last] = ends.map(|at| format!("error at n = {}", sizes[at]));
+    let row = |Curve { dimension, limit, errors, rate: Slope { estimate, interval: [low, high] } }: &Curve| {
+        let [first, last] = ends.map(|at| short(errors[at][1]));
+        vec![
+            dimension.to_string(),
+            format!("{limit:.5}"),
+            first,
+            last,
+            format!("{estimate:.2}"),
+            format!("{low:.2} to {high:.2}"),
+        ]
+    };
+    Table {
+        caption: format!("Root-mean-square error of the duals, from {trials} independent samples of each size."),
+        header: vec!["d".into(), "limit".into(), first, last, "exponent".into(), "95% interval".into()],
+        rows: curves.iter().map(row).collect(),
+    }
+}
+
+fn figure(curves: &[Curve]) -> Figure {
+    let measured =
+        |curve: &Curve| Series::new(format!("d = {}", curve.dimension), Style::LineAndMarkers, curve.errors.clone());
+    let first = &curves[0].errors;
+    let guide = first.iter().map(|&[n, _]| [n, 1.7 * first[0][1] * (first[0][0] / n).sqrt()]);
+    let series = curves.iter().map(measured).chain([Series::new("slope −1/2", Style::Dashed, guide).coloured(4)]);
+    let (x, y) = (Axis::log("points in the sample, n"), Axis::log("root-mean-square error"));
+    Figure {
+        caption: r"Distance of the sampled duals from $\rho_d^{-1}(\eta/\pi)$, on logarithmic axes.".into(),
+        plots: vec![Plot::lines("Sampled duals approach their limit", x, y, series.collect())],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interval_is_students() {
+        // By hand: slope 0.8, standard error √0.18, and t = 4.3027 for two degrees of freedom.
+        let Slope { estimate, interval } = Slope::fit(&[0.0, 1.0, 2.0, 3.0], &[0.0, 2.0, 1.0, 3.0]);
+        assert!((estimate - 0.8).abs() < 1e-12 && (interval[1] - 0.8 - 4.3027 * 0.18f64.sqrt()).abs() < 1e-3);
+    }
+}

@@ -1,0 +1,63 @@
+//! Measurements on sampled data: the paper's table and figures, and how samples approach its continuous limit.
+
+mod convergence;
+mod results;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use results::{Figure, Finding, Reproduction, Results, Table};
+
+use crate::theory::claim::instance_seed;
+use crate::{Monitor, Result};
+
+/// Every experiment, in the order of the report.
+pub static ALL: &[&Experiment] = &[&convergence::EXPERIMENT];
+
+pub struct Experiment {
+    /// Permanent, like a claim's.
+    pub id: &'static str,
+    pub citation: &'static str,
+    pub title: &'static str,
+    /// The pinned verdict. A run never copies it: it fails if it computes another.
+    pub expected: Reproduction,
+    /// The results must depend only on the setting, not on the number of threads.
+    pub run: fn(&Setting) -> Result<Results>,
+}
+
+/// How much work a report does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effort {
+    /// A few seconds
+    Quick,
+    /// About a minute
+    #[default]
+    Standard,
+    /// Ten times the instances
+    Deep,
+}
+
+impl Effort {
+    pub fn choose<T>(self, quick: T, standard: T, deep: T) -> T {
+        match self {
+            Self::Quick => quick,
+            Self::Standard => standard,
+            Self::Deep => deep,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Setting {
+    pub seed: u64,
+    pub effort: Effort,
+    pub monitor: Monitor,
+}
+
+impl Setting {
+    /// The seed of one trial of the named part of an experiment.
+    pub fn trial_seed(&self, part: &str, trial: usize) -> u64 {
+        instance_seed(self.seed, part, trial)
+    }
+}

@@ -1,0 +1,63 @@
+//! What an experiment found, in the form that the report shows. Prose may hold TeX between dollar signs; table cells
+//! and plots are plain text.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::plot::Plot;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reproduction {
+    Reproduced,
+    /// Only after a change that the source does not state.
+    ReproducedWithChange,
+    PartlyReproduced,
+    NotReproduced,
+}
+
+impl Reproduction {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reproduced => "reproduced",
+            Self::ReproducedWithChange => "reproduced with a change",
+            Self::PartlyReproduced => "partly reproduced",
+            Self::NotReproduced => "not reproduced",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Results {
+    pub verdict: Reproduction,
+    /// One or two sentences. Unless the verdict is `reproduced`, they also stand at the top of the report.
+    pub summary: String,
+    /// The rule that gives the verdict.
+    pub rule: String,
+    /// The settings that the source leaves open, with the values taken.
+    pub assumptions: Vec<String>,
+    pub findings: Vec<Finding>,
+    pub tables: Vec<Table>,
+    pub figures: Vec<Figure>,
+}
+
+/// One remark of the source, judged by itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub statement: String,
+    pub verdict: Reproduction,
+    pub measured: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Table {
+    pub caption: String,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Figure {
+    pub caption: String,
+    pub plots: Vec<Plot>,
+}

@@ -1,0 +1,71 @@
+//! The files of a report, each rendered from the [`Report`] alone.
+
+use minijinja::context;
+use serde::Serialize;
+
+use super::{Report, page};
+use crate::plot::Plot;
+use crate::{Error, Result};
+
+pub(super) const JSON: &str = "report.json";
+pub(super) const PAGE: &str = "index.html";
+pub(super) const README: &str = "README.md";
+pub(super) const WITNESSES: &str = "witnesses";
+pub(super) const FIGURES: &str = "figures";
+
+/// Each source's prefix of ids, with the heading of its claims.
+const SOURCES: [(&str, &str); 3] = [
+    ("ding/", "Ding, Lim, Vidal and Haeffele"),
+    ("km/", "The spectral step, after Kolev and Mehlhorn"),
+    ("beyond/", "Beyond the paper"),
+];
+
+impl Report {
+    /// The self-contained page.
+    pub fn page(&self) -> Result<String> {
+        page::render(include_str!("report.html"), &context! { report => self, sources => SOURCES })
+    }
+
+    /// Every file's path and content, `report.json` first.
+    pub(super) fn render(&self) -> Result<Vec<(String, String)>> {
+        let readme =
+            page::render_named(README, include_str!("report.md"), &context! { report => self, sources => SOURCES });
+        let mut files = vec![(JSON.into(), json(self)?), (PAGE.into(), self.page()?), (README.into(), readme?)];
+        for claim in &self.claims {
+            if let Some((path, witness)) = claim.witness.clone().zip(claim.refutation.as_ref()) {
+                files.push((path, json(witness)?));
+            }
+        }
+        for (path, plot) in plots(self) {
+            files.push((path, plot.svg()?));
+        }
+        Ok(files)
+    }
+}
+
+/// The paths of the files that [`Report::render`] gives.
+pub(super) fn names(report: &Report) -> Vec<String> {
+    let witnesses = report.claims.iter().filter_map(|claim| claim.witness.clone());
+    [JSON, PAGE, README]
+        .map(String::from)
+        .into_iter()
+        .chain(witnesses)
+        .chain(plots(report).map(|plot| plot.0))
+        .collect()
+}
+
+pub(super) fn witness_path(id: &str) -> String {
+    format!("{WITNESSES}/{}.json", id.replace('/', "-"))
+}
+
+/// The plots of each experiment are numbered from 1, as `report.md` expects.
+fn plots(report: &Report) -> impl Iterator<Item = (String, &Plot)> {
+    report.experiments.iter().flat_map(|experiment| {
+        let plots = experiment.results.figures.iter().flat_map(|figure| &figure.plots).zip(1..);
+        plots.map(|(plot, number)| (format!("{FIGURES}/{}-{number}.svg", experiment.id.replace('/', "-")), plot))
+    })
+}
+
+fn json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(Error::input)
+}

@@ -1,0 +1,135 @@
+//! What `report.json` holds. Prose in it may have TeX between dollar signs.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::files;
+use crate::experiments::{Effort, Experiment, Reproduction, Results};
+use crate::theory::claim::witness::Witness;
+use crate::theory::claim::{About, Counts, Evidence, MutantRun, Run, UndecidedInstance, Verdict};
+
+/// The version of the stored form of reports.
+pub const FORMAT: u32 = 1;
+
+/// It holds no timings, so that the same run gives the same bytes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    pub format: u32,
+    /// The release that wrote it.
+    pub version: String,
+    pub seed: u64,
+    pub effort: Effort,
+    /// The ids asked for. It is empty in a full report.
+    pub only: Vec<String>,
+    pub conclusion: String,
+    pub claims: Vec<ClaimRow>,
+    pub experiments: Vec<ExperimentRow>,
+    pub not_checked: Vec<String>,
+    pub trusted: Vec<String>,
+    /// The files of this report, relative to its folder. A later report replaces or removes no others.
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ClaimRow {
+    pub id: String,
+    pub citation: String,
+    pub title: String,
+    pub hypothesis: String,
+    pub conclusion: String,
+    pub note: String,
+    pub verdict: Verdict,
+    /// The pinned verdict.
+    pub expected: Verdict,
+    pub counts: Counts,
+    pub evidence: Evidence,
+    pub mutants: Mutants,
+    /// A Coq theorem that has been checked.
+    pub proof: Option<String>,
+    /// The path of the witness, beside the report.
+    pub witness: Option<String>,
+    /// What that file holds.
+    pub refutation: Option<Witness>,
+    pub amended_by: Option<String>,
+    pub first_undecided: Option<UndecidedInstance>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mutants {
+    pub killed: usize,
+    pub total: usize,
+    pub each: Vec<MutantRun>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ExperimentRow {
+    pub id: String,
+    pub citation: String,
+    pub title: String,
+    /// The pinned verdict.
+    pub expected: Reproduction,
+    #[serde(flatten)]
+    pub results: Results,
+}
+
+/// How a run compares with what is pinned, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    AsPinned,
+    /// Something is undecided or vacuous.
+    Unfinished,
+    /// A verdict is not the pinned one, or a mutant survived.
+    Changed,
+}
+
+impl Report {
+    pub fn standing(&self) -> Standing {
+        let experiments = self.experiments.iter().map(ExperimentRow::standing);
+        self.claims.iter().map(ClaimRow::standing).chain(experiments).max().unwrap_or(Standing::Unfinished)
+    }
+}
+
+impl ClaimRow {
+    pub(super) fn new(about: &About, Run { counts, mutants, witness, first_undecided }: Run) -> Self {
+        let killed = mutants.iter().filter(|mutant| mutant.killed_by.is_some()).count();
+        Self {
+            id: about.id.into(),
+            citation: about.citation.into(),
+            title: about.title.into(),
+            hypothesis: about.hypothesis.into(),
+            conclusion: about.conclusion.into(),
+            note: about.note.into(),
+            verdict: counts.verdict(),
+            expected: about.expected,
+            counts,
+            evidence: about.evidence,
+            mutants: Mutants { killed, total: mutants.len(), each: mutants },
+            proof: None,
+            witness: witness.as_ref().map(|_| files::witness_path(about.id)),
+            refutation: witness,
+            amended_by: about.amended_by.map(String::from),
+            first_undecided,
+        }
+    }
+
+    pub fn standing(&self) -> Standing {
+        match self.verdict {
+            Verdict::Undecided | Verdict::Vacuous => Standing::Unfinished,
+            Verdict::Supported | Verdict::Refuted if self.verdict != self.expected => Standing::Changed,
+            Verdict::Supported | Verdict::Refuted if self.counts.undecided > 0 => Standing::Unfinished,
+            Verdict::Supported | Verdict::Refuted if self.mutants.killed < self.mutants.total => Standing::Changed,
+            Verdict::Supported | Verdict::Refuted => Standing::AsPinned,
+        }
+    }
+}
+
+impl ExperimentRow {
+    pub(super) fn new(&Experiment { id, citation, title, expected, .. }: &Experiment, results: Results) -> Self {
+        Self { id: id.into(), citation: citation.into(), title: title.into(), expected, results }
+    }
+
+    pub fn standing(&self) -> Standing {
+        if self.results.verdict == self.expected { Standing::AsPinned } else { Standing::Changed }
+    }
+}

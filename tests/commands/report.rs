@@ -1,0 +1,71 @@
+use dsverify::report::Report;
+
+use crate::run::Folder;
+
+const SOME: &str = "report --effort quick --only ding/cor-2.4,ding/thm-3.5";
+
+fn stored(folder: &Folder, name: &str) -> Report {
+    serde_json::from_str(&folder.read(name)).unwrap()
+}
+
+#[test]
+fn a_full_report_is_as_pinned_and_a_partial_one_never_replaces_it() {
+    let folder = Folder::new();
+    folder.run("report --effort quick").exits(0);
+    let (report, page) = (stored(&folder, "reports/report.json"), folder.read("reports/index.html"));
+    assert_eq!(report.page().unwrap(), page, "the page depends on report.json alone");
+    assert!(page.contains("<math") && page.contains("<svg") && !page.contains("<script") && !page.contains("src="));
+    assert!(report.files.iter().all(|name| folder.path("reports").join(name).is_file()));
+    let readme = folder.read("reports/README.md");
+    assert!(report.files.iter().filter(|name| name.contains('/')).all(|name| readme.contains(name)));
+    for witness in report.claims.iter().filter_map(|claim| claim.witness.as_ref()) {
+        assert_eq!(folder.run(&format!("recheck --json reports/{witness}")).exits(0).json()["verdict"], "valid");
+    }
+
+    assert!(folder.run(SOME).exits(0).stderr.contains("holds a full report"));
+    assert_eq!(stored(&folder, "reports/report.json"), report);
+    assert_eq!(stored(&folder, "reports/partial/report.json").claims.len(), 4);
+}
+
+#[test]
+fn the_seed_decides_the_report_and_the_threads_do_not() {
+    let folder = Folder::new();
+    for (out, options) in [("a", "--threads 1"), ("b", "--threads 3"), ("c", "--seed 1")] {
+        folder.run(&format!("{SOME} --out {out} {options}")).exits(0);
+    }
+    assert_eq!(folder.read("a/report.json"), folder.read("b/report.json"));
+    assert_ne!(stored(&folder, "a/report.json").claims, stored(&folder, "c/report.json").claims);
+}
+
+#[test]
+fn only_an_earlier_reports_files_are_replaced_or_removed() {
+    let folder = Folder::new();
+    folder.write("README.md", "mine");
+    folder.run(&format!("{SOME} --out .")).is_refused("README.md");
+    folder.run(&format!("{SOME} --out README.md/inside")).is_refused("a file is in the way");
+    assert!(folder.read("README.md") == "mine" && !folder.path("report.json").exists());
+
+    folder.run(SOME).exits(0);
+    folder.write("reports/witnesses/ding-footnote-9.json", "mine");
+    folder.run("report --effort quick --only ding/footnote-9").is_refused("ding-footnote-9.json");
+    assert!(folder.path("reports/witnesses/ding-cor-2.4.json").exists());
+    folder.run("report --effort quick --only ding/cor-2.5").exits(0);
+    assert!(!folder.path("reports/witnesses/ding-cor-2.4.json").exists());
+    assert_eq!(folder.read("reports/witnesses/ding-footnote-9.json"), "mine");
+}
+
+#[test]
+fn an_unknown_id_gets_suggestions() {
+    Folder::new().run("report --only cor-2.5").is_refused("try one of: ding/cor-2.5");
+}
+
+#[test]
+fn an_instance_replays_alone() {
+    let folder = Folder::new();
+    folder.run("report --effort quick --only ding/cor-2.3 --seed 7").exits(0);
+    for mutant in &stored(&folder, "reports/report.json").claims[0].mutants.each {
+        let replay = folder.run(&format!("replay --json ding/cor-2.3 {} --seed 7", mutant.killed_by.unwrap())).exits(0);
+        assert!(replay.json()["kills"].as_array().unwrap().contains(&mutant.change.as_str().into()));
+    }
+    folder.run("replay ding/nothing 0").is_refused("no claim has the id");
+}

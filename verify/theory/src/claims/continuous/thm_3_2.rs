@@ -1,0 +1,62 @@
+//! Theorem 3.2, the continuous form of Theorem 2.2, on unions of lines.
+
+use super::lines::{Kernel, Lines};
+use crate::claim::{About, Claim, Draw, Outcome};
+use crate::claims::finite::thm_2_2::{self, Split};
+
+pub static AS_PRINTED: Claim<Lines, Mutant> = Claim {
+    about: About {
+        id: "ding/thm-3.2",
+        citation: "Theorem 3.2",
+        title: "The continuous projection preserves subspaces exactly when it splits into one problem for each",
+        hypothesis: r"The kernel is positive semidefinite or is $|\langle y, z\rangle|$. Any one dual is fixed for each subspace's own problem, with parameter $\eta/\pi_l$.",
+        conclusion: r"These are equivalent: (1) $\alpha(y) + \alpha(z) \ge K(y, z)$ between subspaces; (2) $A$ consists of the subspaces' own projections; (3) $A$ is subspace preserving.",
+        note: "Tested exactly on weighted unions of lines. The theorem fixes the duals in advance, which is harmless for \
+               these kernels because their duals are unique.",
+        ..About::EXACT
+    },
+    landmarks: Vec::new,
+    generate,
+    judge: |lines, mutant, oracle| {
+        let changed = match mutant {
+            Some(Mutant::Split(changed)) => Some(changed),
+            Some(Mutant::AnyKernel) | None => None,
+        };
+        if lines.kernel == Kernel::Opposite && mutant != Some(Mutant::AnyKernel) {
+            return Ok(Outcome::Vacuous);
+        }
+        Split::new(&lines.finite(), changed, oracle)?.equivalence(true, oracle)
+    },
+    mutants: &[
+        (Mutant::Split(thm_2_2::NO_WEIGHTS.0), thm_2_2::NO_WEIGHTS.1),
+        (Mutant::Split(thm_2_2::NO_SCALING.0), thm_2_2::NO_SCALING.1),
+        (Mutant::AnyKernel, "The kernel may be any symmetric function"),
+    ],
+};
+
+pub static ANY_KERNEL: Claim<Lines, thm_2_2::Mutant> = Claim {
+    about: About {
+        id: "beyond/thm-3.2-any-kernel",
+        citation: "Theorem 3.2, any kernel",
+        title: "Theorem 3.2 holds for every symmetric kernel if statement 1 says that such duals exist",
+        hypothesis: r"The kernel is symmetric. Instances include $[-\langle y, z\rangle]_+$, which has many duals.",
+        conclusion: "Statements 2 and 3 of Theorem 3.2 hold if and only if some duals of the subspaces satisfy statement 1.",
+        note: "Tested exactly on weighted unions of lines.",
+        ..About::EXACT
+    },
+    landmarks: Vec::new,
+    generate,
+    judge: |lines, mutant, oracle| Split::new(&lines.finite(), mutant, oracle)?.equivalence(false, oracle),
+    mutants: &[thm_2_2::FIXED_DUAL, thm_2_2::LOOSER],
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mutant {
+    Split(thm_2_2::Mutant),
+    AnyKernel,
+}
+
+fn generate(draw: &mut Draw) -> Lines {
+    let kernel = draw.pick(&[Kernel::AbsInner, Kernel::Affine, Kernel::Quadratic, Kernel::Opposite]);
+    Lines::draw(draw, kernel)
+}
