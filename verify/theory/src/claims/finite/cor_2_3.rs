@@ -16,7 +16,7 @@ pub static AS_PRINTED: Claim<Clustered, Mutant> = Claim {
         conclusion: r"$A$ has no false connections, and its block $l$ is the constant $1/\pi_l$.",
         note: "The constant block includes its diagonal. Entries lie below the bound, exactly on it, and a thousandth \
                above it.",
-        coq: Some("corollary_2_3"),
+        coq: Some("cor_2_3"),
         ..About::EXACT
     },
     landmarks: Vec::new,

@@ -46,7 +46,6 @@ pub static NO_FALSE_CONNECTIONS: Claim<Neighbours, Mutant> = Claim {
         title: "Such clusters have no false connections",
         hypothesis: HYPOTHESIS,
         conclusion: "$A$ has no false connections.",
-        coq: Some("corollary_2_4_no_false_connections"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -63,7 +62,7 @@ pub static AMENDED: Claim<Neighbours, Mutant> = Claim {
         hypothesis: HYPOTHESIS,
         conclusion: r"$A$ has no false connections, and $A_{ij} = [K_{ij} - \tau_l]_+/\eta$ inside cluster $l$. If condition 2 is strict, $A$ joins exactly the $\sigma_l$ nearest neighbours.",
         note: "The neighbour graph may itself be disconnected. The paper does not claim otherwise.",
-        coq: Some("corollary_2_4_amended"),
+        coq: Some("cor_2_4_amended"),
         ..About::EXACT
     },
     landmarks: Vec::new,

@@ -17,7 +17,7 @@ pub static AS_PRINTED: Claim<Corrupted, Mutant> = Claim {
         hypothesis: "$K'_{ij} = K_{ij} + v_i + v_j$ for any vector $v$.",
         conclusion: "$K'$ and $K$ have the same projection.",
         note: "A quarter of the instances have a constant $v$, which is the corollary's second part.",
-        coq: Some("corollary_2_5"),
+        coq: Some("cor_2_5"),
         ..About::EXACT
     },
     landmarks: Vec::new,

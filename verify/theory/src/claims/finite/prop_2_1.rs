@@ -22,7 +22,7 @@ pub static WHOLE: Claim<Candidate, Mutant> = Claim {
         conclusion: r"$A$ is optimal if and only if $A_{ij} = [K_{ij} - \alpha_i - \alpha_j]_+/\eta$ for some $\alpha$.",
         note: "Two linear programs decide the two sides, and both answers are verified exactly. One finds the \
                Frank-Wolfe gap; the other finds the dual or proves that there is none.",
-        coq: Some("proposition_2_1"),
+        coq: Some("prop_2_1"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -42,7 +42,6 @@ pub static SUFFICIENT: Claim<Candidate, Mutant> = Claim {
         hypothesis: r"$A_{ij} = [K_{ij} - \alpha_i - \alpha_j]_+/\eta$ has row sums $n$.",
         conclusion: "$A$ is optimal.",
         note: "This is the direction on which every certificate rests.",
-        coq: Some("proposition_2_1_sufficient"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -64,7 +63,6 @@ pub static NECESSARY: Claim<Candidate, Mutant> = Claim {
         hypothesis: "$A$ is optimal.",
         conclusion: r"$A_{ij} = [K_{ij} - \alpha_i - \alpha_j]_+/\eta$ for some $\alpha$.",
         note: "The dual may be negative, and need not be unique.",
-        coq: Some("proposition_2_1_necessary"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -86,7 +84,7 @@ pub static UNIQUE: Claim<Candidate, Rival> = Claim {
         hypothesis: "$A$ is optimal, and $B$ is another feasible matrix.",
         conclusion: r"$\|B - K/\eta\|^2 \ge \|A - K/\eta\|^2 + \|B - A\|^2$, so $B$ is not optimal.",
         note: "Norms are Frobenius norms.",
-        coq: Some("proposition_2_1_unique"),
+        coq: Some("optimum_unique"),
         ..About::EXACT
     },
     landmarks: Vec::new,

@@ -26,7 +26,7 @@ pub static WHOLE: Claim<Clustered, Mutant> = Claim {
         conclusion: r"These are equivalent: (1) some duals of the clusters' own problems have $\alpha_i + \alpha_j \ge K_{ij}$ between clusters; (2) $A$ consists of the clusters' own projections; (3) $A$ has no false connections.",
         note: "Statement 1 says that such duals exist. A cluster can have many, so a linear program searches them all. \
                Testing only the one that a solver returns gives wrong answers, as a mutant shows.",
-        coq: Some("theorem_2_2"),
+        coq: Some("thm_2_2"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -42,7 +42,7 @@ pub static FIRST_IMPLIES_SECOND: Claim<Clustered, Mutant> = Claim {
         title: "Separating duals make the problem split",
         hypothesis: FIRST,
         conclusion: SECOND,
-        coq: Some("theorem_2_2_1_implies_2"),
+        coq: Some("thm_2_2_1_implies_2"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -61,7 +61,7 @@ pub static SECOND_IMPLIES_THIRD: Claim<Clustered, Mutant> = Claim {
         title: "A split problem has no false connections",
         hypothesis: SECOND,
         conclusion: THIRD,
-        coq: Some("theorem_2_2_2_implies_3"),
+        coq: Some("thm_2_2_2_implies_3"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -83,7 +83,7 @@ pub static THIRD_IMPLIES_FIRST: Claim<Clustered, Mutant> = Claim {
         title: "Without false connections, separating duals exist",
         hypothesis: THIRD,
         conclusion: FIRST,
-        coq: Some("theorem_2_2_3_implies_1"),
+        coq: Some("thm_2_2_3_implies_1"),
         ..About::EXACT
     },
     landmarks: Vec::new,
