@@ -112,7 +112,7 @@ impl Args {
             out.write_sparse(certified.matrix(), self.row_sum)?;
         }
         if let Some(path) = &self.certificate {
-            formats::write_json(path, &Certificate::float(&affinity, eta, certified))?;
+            formats::write_json(path, &Certificate::float(&affinity, eta, certified, solution.tolerance))?;
         }
         Ok(Answer { summary, support })
     }

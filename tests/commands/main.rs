@@ -3,6 +3,8 @@
 mod cluster;
 mod explain;
 mod generate;
+mod recheck;
 mod report;
 mod rho;
 mod run;
+mod solve;

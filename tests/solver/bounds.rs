@@ -28,19 +28,16 @@ fn certify(case: &Case, dual: &Dual) -> Certified {
 
 #[test]
 fn the_bound_is_true_and_linear_for_spoilt_duals() {
-    let (cases, tight) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let inexact = AtomicUsize::new(0);
     for_seeds(1500, |seed| {
         let case = Case::new(seed, 1..=14, [-5.0, 2.0]);
         let certified = certify(&case, &spoilt(&case, &mut ChaCha8Rng::seed_from_u64(seed)));
         let (bound, error) = (certified.error_bound(), distance(&certified.matrix().to_dense(), &optimum(&case)));
-        if (1e-11..1e-4).contains(&error) {
-            cases.fetch_add(1, Ordering::Relaxed);
-            tight.fetch_add(usize::from(bound <= 100.0 * error), Ordering::Relaxed);
-        }
-        require(error <= bound, &case, (bound, error))
+        let is_inexact = (1e-11..1e-4).contains(&error);
+        inexact.fetch_add(usize::from(is_inexact), Ordering::Relaxed);
+        require(error <= bound && (bound <= 100.0 * error || !is_inexact), &case, (bound, error))
     });
-    let (cases, tight) = (cases.into_inner(), tight.into_inner());
-    assert!(cases > 300 && tight == cases, "{tight} of {cases} bounds are within 100 times the error");
+    assert!(inexact.into_inner() > 300, "too few answers were slightly wrong to test anything");
 }
 
 #[test]

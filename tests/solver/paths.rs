@@ -73,7 +73,8 @@ fn the_answer_does_not_depend_on_the_threads() {
 #[test]
 fn neighbors_sets_the_row_length() {
     let k = Affinity::dense(Wsbm::default().sample(0).unwrap().values, Diagonal::Keep).unwrap();
-    for wanted in [1.0, 1.5, 3.0, 15.0, 80.0, 250.0] {
+    // Odd cycles keep this symmetric K above 1.08 non-zeros a row, however small η is.
+    for wanted in [1.2, 1.5, 3.0, 15.0, 80.0, 250.0] {
         let solution = solve(&k, Target::Neighbors(wanted), &Options::default()).unwrap();
         let found = solution.certified.matrix().nonzeros() as f64 / 250.0;
         assert!((found / wanted - 1.0).abs() <= 0.03 && solution.reached(), "{found} for {wanted}");

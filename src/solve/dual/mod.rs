@@ -70,7 +70,7 @@ fn finish(mut path: Path, eta: Eta, tolerance: f64) -> Result<Certified> {
     let t = n as f64 * eta.get();
     // The bound comes to about the residual times the root of the row length.
     let row_length = path.iterate().graph.screen.pairs() as f64 / n as f64;
-    let mut precision = (tolerance.min(1e-3) / (8.0 * row_length.max(1.0).sqrt())).min(0.1 / n as f64);
+    let mut precision = (tolerance.min(1e-3) / (3.0 * row_length.max(1.0).sqrt())).min(0.1 / n as f64);
     let (mut best, mut attempts): (Option<Certified>, usize) = (None, 0);
     let (mut has_retreated, mut has_recentred) = (false, false);
     loop {

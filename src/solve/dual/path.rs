@@ -12,8 +12,6 @@ const MAX_SCREENS: usize = 60;
 pub const ROUGH: f64 = 0.02;
 /// Heights are floats, so their rounding shows in the answer once they are this many times t.
 const MAX_HEIGHT: f64 = 1e4;
-/// Up to this size, listing every pair costs little.
-const SMALL: usize = 1024;
 
 pub struct Path<'a> {
     affinity: &'a Affinity<'a>,
@@ -119,7 +117,7 @@ impl<'a> Path<'a> {
         let n = self.affinity.n();
         let mut floors = position.floors();
         // Ties, such as the zeros of a graph, can lie within the margins in vast numbers. Stop short of them.
-        for shrinkings in (0..=6).take_while(|_| n > SMALL) {
+        for shrinkings in (0..=6).take_while(|_| n > room::SMALL) {
             let expected = room::forecast(self.affinity, &sides(&floors, n), self.monitor)?;
             if expected <= (4 * position.pairs + 128 * n).min(room::max_pairs()) as f64 || shrinkings == 6 {
                 room::admit(expected, n)?;
@@ -128,7 +126,7 @@ impl<'a> Path<'a> {
             position.margins.iter_mut().for_each(|margin| *margin /= 3.0);
             floors = position.floors();
         }
-        let screen = Screen::new(self.affinity, sides(&floors, n), room::max_pairs(), self.monitor)?;
+        let screen = Screen::new(self.affinity, sides(&floors, n), room::max_pairs_among(n), self.monitor)?;
         let Position { offsets, corrections, margins, .. } = position;
         let heights =
             offsets.iter().zip(&floors).zip(&corrections).map(|((offset, floor), x)| ((offset - floor) + x).max(0.0));

@@ -6,6 +6,8 @@ use crate::{Affinity, Error, Monitor, Result, checker, memory};
 
 /// A pair in the screen, its transpose, both active sets and the answer.
 const BYTES_PER_PAIR: usize = 12 + 12 + 8 + 12;
+/// Up to this size, listing every pair costs little.
+pub const SMALL: usize = 1024;
 const SAMPLED_ROWS: usize = 24;
 
 /// The most pairs that a screen may list on this machine.
@@ -13,9 +15,14 @@ pub fn max_pairs() -> usize {
     memory::budget() / BYTES_PER_PAIR
 }
 
+/// As [`max_pairs`], but a small problem does not wait to ask the system.
+pub fn max_pairs_among(n: usize) -> usize {
+    if n <= SMALL { usize::MAX } else { max_pairs() }
+}
+
 /// Refuses an answer of about this many non-zeros, if it does not fit.
 pub fn admit(pairs: f64, n: usize) -> Result<()> {
-    if pairs <= max_pairs() as f64 {
+    if pairs <= max_pairs_among(n) as f64 {
         return Ok(());
     }
     Err(Error::Input(format!(

@@ -104,7 +104,7 @@ fn each_strip(
         let pairs: usize = lines.iter().map(|line| line.count).sum();
         let rows_seen = rows_seen.fetch_add(lines.len(), Ordering::Relaxed) + lines.len();
         let pairs_seen = pairs_seen.fetch_add(pairs, Ordering::Relaxed) + pairs;
-        if pairs_seen > room::max_pairs() / 4 {
+        if pairs_seen > room::max_pairs_among(n) / 4 {
             room::admit(pairs_seen as f64 / rows_seen as f64 * n as f64, n)?;
         }
         monitor.advance(lines.len())?;

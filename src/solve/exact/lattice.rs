@@ -101,11 +101,20 @@ impl Lattice {
         if &doubt << 20 > self.stage {
             return None;
         }
-        let (neighbours, residual) = self.support(&-((doubt + 1u8) << 12), &self.target);
-        let Direction::Newton(moves, denominator) = direction(&neighbours, residual)? else { return None };
+        let threshold = -((doubt + 1u8) << 12);
+        let (neighbours, residual) = self.support(&threshold, &self.target);
+        let Direction::Newton { moves, denominator, slides } = direction(&neighbours, residual)? else { return None };
         let unit = &denominator * &self.scale;
         let dual = |(x, step): (&IBig, IBig)| Rational::from_parts(x * &denominator + step, unit.clone());
-        let duals: Vec<Rational> = self.duals.iter().zip(moves).map(dual).collect();
+        let mut duals: Vec<Rational> = self.duals.iter().zip(moves).map(dual).collect();
+        // Where the duals are not unique, choose short ones that keep clear of every inactive pair.
+        for members in slides {
+            let slack = members.iter().flat_map(|&(node, _)| &self.pairs[node]).map(|pair| &pair.1);
+            let room = slack.filter(|slack| **slack <= threshold).max().map_or(self.stage.clone(), |slack| -slack);
+            let (root, room) = (&duals[members[0].0], Rational::from_parts(room, &self.scale << 2));
+            let shift = Rational::simplest_in(root - &room, root + &room) - root;
+            members.iter().for_each(|&(node, side)| duals[node] += &shift * IBig::from(side));
+        }
         Some(Dual { u: duals[..self.n].to_vec(), v: duals[duals.len() - self.n..].to_vec() })
     }
 
@@ -117,7 +126,9 @@ impl Lattice {
         self.refine(GUARD_BITS.saturating_sub(largest(&self.support(&IBig::ZERO, &self.stage).1).bit_len()));
         let (neighbours, residual) = self.support(&IBig::ZERO, &self.stage);
         let step: Vec<IBig> = match direction(&neighbours, residual.clone()) {
-            Some(Direction::Newton(moves, denominator)) => moves.into_iter().map(|step| step / &denominator).collect(),
+            Some(Direction::Newton { moves, denominator, .. }) => {
+                moves.into_iter().map(|step| step / &denominator).collect()
+            }
             Some(Direction::Unbalanced(signs)) => {
                 signs.into_iter().map(|sign| (&self.stage << self.stride_bits) * sign).collect()
             }

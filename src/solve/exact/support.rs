@@ -6,7 +6,8 @@ use super::linear;
 
 pub enum Direction {
     /// The move, as numerators over one denominator, after which every node's sum over the support is right.
-    Newton(Vec<IBig>, UBig),
+    /// Each bipartite component's root does not move; the component can slide, by ± one amount, to no effect.
+    Newton { moves: Vec<IBig>, denominator: UBig, slides: Vec<Vec<(usize, i8)>> },
     /// There is none, as a bipartite component has unequal sides. These signs move such components towards new pairs.
     Unbalanced(Vec<i8>),
 }
@@ -15,6 +16,7 @@ pub enum Direction {
 pub fn direction(neighbours: &[Vec<usize>], residual: Vec<IBig>) -> Option<Direction> {
     let nodes = neighbours.len();
     let (mut side, mut escape, mut free) = (vec![0i8; nodes], vec![0i8; nodes], Vec::new());
+    let mut slides = Vec::new();
     for root in 0..nodes {
         if side[root] != 0 {
             continue;
@@ -23,6 +25,7 @@ pub fn direction(neighbours: &[Vec<usize>], residual: Vec<IBig>) -> Option<Direc
         let surplus: i32 = members.iter().map(|&node| i32::from(side[node])).sum();
         if is_bipartite {
             members.iter().for_each(|&node| escape[node] = -side[node] * surplus.signum() as i8);
+            slides.push(members.iter().map(|&node| (node, side[node])).collect());
         }
         // A bipartite component has one null vector, which holding its root still removes.
         free.extend(&members[usize::from(is_bipartite)..]);
@@ -41,10 +44,8 @@ pub fn direction(neighbours: &[Vec<usize>], residual: Vec<IBig>) -> Option<Direc
     }
     let (moves, denominator) =
         linear::solve_integers(&hessian, free.iter().map(|&node| residual[node].clone()).collect())?;
-    Some(Direction::Newton(
-        position.iter().map(|at| at.map_or(IBig::ZERO, |at| moves[at].clone())).collect(),
-        denominator,
-    ))
+    let moves = position.iter().map(|at| at.map_or(IBig::ZERO, |at| moves[at].clone())).collect();
+    Some(Direction::Newton { moves, denominator, slides })
 }
 
 /// Gives the root's component alternating sides ±1. Returns its members, root first, and whether that succeeded.

@@ -64,13 +64,14 @@ impl Certificate {
         Self { format: FORMAT, exact: Some(ExactClaim { problem, dual }), float: None }
     }
 
-    pub fn float(affinity: &Affinity, eta: Eta, certified: &Certified) -> Self {
+    /// Claims the tolerance if that was reached, so that the claim does not hang on the bound's last digits.
+    pub fn float(affinity: &Affinity, eta: Eta, certified: &Certified, tolerance: f64) -> Self {
         let k = match affinity.source() {
             Source::Dense(values) => StoredAffinity::Dense(values.chunks(affinity.n()).map(<[f64]>::to_vec).collect()),
             Source::Sparse(matrix) => StoredAffinity::Sparse(matrix.as_ref().clone()),
             Source::Kernel(kernel) => StoredAffinity::Kernel(kernel.as_ref().clone()),
         };
-        let (error_bound, dual) = (certified.error_bound(), certified.dual().clone());
+        let (error_bound, dual) = (certified.error_bound().max(tolerance), certified.dual().clone());
         let claim = FloatClaim { error_bound, eta, diagonal: affinity.diagonal(), dual, k };
         Self { format: FORMAT, exact: None, float: Some(claim) }
     }

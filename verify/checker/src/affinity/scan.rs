@@ -122,7 +122,7 @@ impl<'a> Scanner<'a> {
             let row = &values[i * n..][..n];
             hits.restart(visitor.floor(i));
             for tile in tiles::<V>(n, i) {
-                let columns = self.select(i, hits.floor, tile.clone(), &row[tile], &mut chosen);
+                let columns = self.select(i, hits.floor, tile.clone(), &row[tile], n, &mut chosen);
                 self.offer(i, columns, |j| row[j], &mut hits)?;
                 visitor.after_tile(&mut hits);
             }
@@ -147,7 +147,7 @@ impl<'a> Scanner<'a> {
             ceilings.multiply(rows.clone(), tile.clone(), products);
             for ((i, hits), upper) in rows.clone().zip(&mut lists).zip(products.chunks_mut(tile.len())) {
                 ceilings.raise(i, tile.clone(), upper);
-                let columns = self.select(i, hits.floor, tile.clone(), upper, &mut chosen);
+                let columns = self.select(i, hits.floor, tile.clone(), upper, 0, &mut chosen);
                 self.offer(
                     i,
                     columns,
@@ -200,6 +200,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The diagonal, and each column of a tile that `upper` does not rule out or that is out of range.
+    /// The next row's entries lie `ahead` of these in memory.
     #[inline(always)]
     fn select<'c>(
         &self,
@@ -207,10 +208,12 @@ impl<'a> Scanner<'a> {
         row_floor: f64,
         tile: Range<usize>,
         upper: &[f64],
+        ahead: usize,
         chosen: &'c mut [u32],
     ) -> &'c [u32] {
         let (floors, mut count) = (&self.column_floors[tile.clone()], 0);
         for (first, (upper, floors)) in tile.step_by(WORD).zip(upper.chunks(WORD).zip(floors.chunks(WORD))) {
+            prefetch(upper.as_ptr().wrapping_add(ahead));
             // A whole word has a known length, which lets the compiler unroll it.
             let mut word = match (upper.first_chunk::<WORD>(), floors.first_chunk::<WORD>()) {
                 (Some(upper), Some(floors)) => unsettled(upper, row_floor, floors),
@@ -255,6 +258,17 @@ impl<'a> Scanner<'a> {
             },
         );
         fault.map_or(Ok(()), |(j, k)| check_entry(i, j, k))
+    }
+}
+
+/// Asks for a word's worth of entries early. It is only a hint, so the address need not be valid.
+#[inline(always)]
+fn prefetch(_entries: *const f64) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        for line in 0..WORD / 8 {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_entries.wrapping_add(8 * line).cast());
+        }
     }
 }
 

@@ -73,7 +73,8 @@ impl Certified {
 #[derive(Default)]
 struct Census {
     lengths: Vec<usize>,
-    dropped: usize,
+    /// The sum of the squares of the negligible entries.
+    dropped_squared: f64,
     /// Σ (|x_i| + max|y|)²/η² over the listed pairs, for the corrections x and y.
     corrections_squared: f64,
 }
@@ -92,10 +93,10 @@ impl Screen {
 
         // The slack s errs by 2ε|s|, and x + y, the difference, 1/η and the product by ε/2 each. Where a pair is or
         // seems active, |s| ≤ |x + y| + ηA_ij. So A_ij errs by under 3ε|x + y|/η + 4εA_ij; two more ε cover
-        // rescaling and printing. An underflow loses under 1e-300, which the spare ε's of ‖A‖ or ‖A − B‖ cover.
+        // rescaling and printing. An underflow loses under 1e-150, which the spare ε's of ‖A‖ or ‖A − B‖ cover.
         let corrections = census.iter().map(|strip| strip.corrections_squared).sum::<f64>().sqrt();
-        let dropped = census.iter().map(|strip| strip.dropped).sum::<usize>() as f64;
-        let rounding = f64::EPSILON * (3.0 * corrections + 7.0 * norm) + negligible * dropped.sqrt();
+        let dropped = census.iter().map(|strip| strip.dropped_squared).sum::<f64>().sqrt();
+        let rounding = f64::EPSILON * (3.0 * corrections + 7.0 * norm) + dropped;
 
         let marginals = Marginals::of(&matrix);
         let residuals = marginals.residuals();
@@ -129,7 +130,10 @@ impl Entries<'_> {
             });
             let reach = (self.correction.rows[i].abs() + largest_column_correction) * self.per_eta;
             census.lengths.push(kept);
-            census.dropped += positive - kept;
+            if positive > kept {
+                let dropped = self.row(i, columns, slack).filter(|&(_, a)| a > 0.0 && a <= self.negligible);
+                census.dropped_squared += dropped.map(|(_, a)| a * a).sum::<f64>();
+            }
             census.corrections_squared += columns.len() as f64 * reach * reach;
         }
         census
