@@ -31,7 +31,7 @@ impl Summary {
     }
 
     pub fn of_exact(problem: &Problem, optimum: &Optimum, seconds: f64) -> Self {
-        Self::of_matrix(optimum.matrix(), problem.eta().to_f64().value(), problem.diagonal(), seconds)
+        Self::of_matrix(optimum.quotient().0, problem.eta().to_f64().value(), problem.diagonal(), seconds)
     }
 
     fn of_matrix<T>(matrix: &Sparse<T>, eta: f64, diagonal: Diagonal, seconds: f64) -> Self {

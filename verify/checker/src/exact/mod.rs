@@ -3,6 +3,8 @@
 mod problem;
 pub mod text;
 
+use std::sync::OnceLock;
+
 use dashu::base::Gcd;
 use dashu::integer::{IBig, UBig};
 use schemars::JsonSchema;
@@ -32,15 +34,22 @@ impl Dual {
 }
 
 /// The exact optimum of a problem. Only [`check`] can make one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Optimum {
-    primal: Sparse<Rational>,
+    multiple: Sparse<Rational>,
+    divisor: Rational,
+    reduced: OnceLock<Sparse<Rational>>,
 }
 
 impl Optimum {
     /// A*. It stores exactly the positive entries.
     pub fn matrix(&self) -> &Sparse<Rational> {
-        &self.primal
+        self.reduced.get_or_init(|| self.multiple.map(|entry| entry / &self.divisor))
+    }
+
+    /// A matrix and a number whose quotient is A*. Reducing those fractions costs more than finding them.
+    pub fn quotient(&self) -> (&Sparse<Rational>, &Rational) {
+        (&self.multiple, &self.divisor)
     }
 }
 
@@ -90,7 +99,7 @@ pub fn check(problem: &Problem, dual: &Dual) -> Result<Optimum, Violation> {
     if let Some(column) = column_sums.iter().position(|sum| *sum != target) {
         return Err(Violation::ColumnSum { column, found: &column_sums[column] / &divisor, required });
     }
-    Ok(Optimum { primal: active.map(|excess| excess / &divisor) })
+    Ok(Optimum { multiple: active, divisor, reduced: OnceLock::new() })
 }
 
 /// The least common multiple of the denominators.
