@@ -1,14 +1,18 @@
 //! This crate's solvers, offered to the claims of the theory crate, which checks whatever they propose.
 
 use crate::checker::{exact, float};
+use crate::normalize::{kl, l1};
 use crate::solve::{self, Method, Options, Target, lp};
+use crate::spectral::{self, Graph, Scaling, Weights};
 use crate::theory::solvers::{
-    ExactProjector, FloatProjector, LinearSolver, PairBound, Proposed, Route, Search, Solvers,
+    ExactProjector, FloatProjector, LinearSolver, Normaliser, PairBound, Proposed, Route, Search, Solvers,
+    SpectralSolver,
 };
-use crate::{Affinity, Eta, Monitor, Result};
+use crate::{Affinity, Diagonal, Error, Eta, Monitor, Result};
 
 /// The solvers that the report and the theorem checks use.
-pub const SOLVERS: Solvers<'static> = Solvers { exact: &Ours, float: &Ours, linear: &Ours };
+pub const SOLVERS: Solvers<'static> =
+    Solvers { exact: &Ours, float: &Ours, linear: &Ours, normaliser: &Ours, spectral: &Ours };
 
 struct Ours;
 
@@ -40,5 +44,40 @@ impl LinearSolver for Ours {
 
     fn search(&self, n: usize, bounds: &[PairBound<f64>]) -> Proposed<Search> {
         proposed(lp::search(n, bounds))
+    }
+}
+
+impl Normaliser for Ours {
+    fn nearest_in_l1(&self, target: &[f64]) -> Proposed<Vec<f64>> {
+        let eta = Eta::new(1.0).expect("1 is in range");
+        proposed(l1::linear_program(&Weights::Dense(target.into()), eta, Diagonal::Keep)).map(Weights::into_dense)
+    }
+
+    fn nearest_in_kl(&self, target: &[f64]) -> Proposed<Option<Vec<f64>>> {
+        match kl::project(&Weights::Dense(target.into()), &Monitor::default()) {
+            Err(Error::Input(_)) => Ok(None),
+            found => proposed(found).map(|scaled| Some(scaled.matrix.into_dense())),
+        }
+    }
+}
+
+fn on_graph<T>(weights: &[f64], job: impl FnOnce(&Graph, &Monitor) -> Result<T>) -> Proposed<T> {
+    proposed(Graph::new(Weights::Dense(weights.into())).and_then(|graph| job(&graph, &Monitor::default())))
+}
+
+impl SpectralSolver for Ours {
+    fn eigenvectors(&self, weights: &[f64], k: usize) -> Proposed<Vec<f64>> {
+        on_graph(weights, |graph, monitor| Ok(spectral::spectrum(graph, k, k, 0, monitor)?.vectors))
+    }
+
+    fn power_method(&self, weights: &[f64], start: &[f64], k: usize, steps: usize) -> Proposed<Vec<f64>> {
+        on_graph(weights, |graph, monitor| spectral::power_method(graph, start, k, steps, monitor))
+    }
+
+    fn k_means(&self, weights: &[f64], vectors: &[f64], k: usize) -> Proposed<Vec<usize>> {
+        let spectral::Options { restarts, seed, .. } = spectral::Options::default();
+        on_graph(weights, |graph, monitor| {
+            Scaling::DegreeWeighted.points(graph, vectors).cluster(k, restarts, seed, monitor)
+        })
     }
 }

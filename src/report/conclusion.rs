@@ -8,7 +8,11 @@ use crate::theory::claim::{Verdict, is_under};
 
 pub(super) fn sentence(claims: &[ClaimRow], experiments: &[ExperimentRow], is_partial: bool) -> String {
     let count = |verdict| claims.iter().filter(|claim| claim.verdict == verdict).count();
-    let open = count(Verdict::Undecided) + count(Verdict::Vacuous);
+    // A statement that no instance can decide is pinned as undecided, and leaves the run complete.
+    let is_open = |claim: &&ClaimRow| {
+        matches!(claim.verdict, Verdict::Undecided | Verdict::Vacuous) && claim.verdict != claim.expected
+    };
+    let open = claims.iter().filter(is_open).count();
     if open > 0 {
         return format!(
             "This run is incomplete: {open} of its {} claims are undecided or untested, which says nothing against them.",
@@ -17,8 +21,10 @@ pub(super) fn sentence(claims: &[ClaimRow], experiments: &[ExperimentRow], is_pa
     }
     if is_partial {
         let (supported, refuted) = (count(Verdict::Supported), count(Verdict::Refuted));
+        let undecided = count(Verdict::Undecided);
         let parts = [
             (!claims.is_empty()).then(|| format!("claims supported, {supported}; refuted, {refuted}")),
+            (undecided > 0).then(|| format!("not decidable by any test, {undecided}")),
             (!experiments.is_empty()).then(|| {
                 let reproduced = experiments.iter().filter(|row| is_reproduced(row)).count();
                 format!("experiments reproduced as described, {reproduced} of {}", experiments.len())

@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::files;
-use crate::experiments::{Effort, Experiment, Reproduction, Results};
+use crate::experiments::{Effort, Experiment, Reproduction, Results, Table};
 use crate::theory::claim::witness::Witness;
 use crate::theory::claim::{About, Counts, Evidence, MutantRun, Run, UndecidedInstance, Verdict};
+use crate::theory::claims::{Illustration, illustration};
 
 /// The version of the stored form of reports.
 pub const FORMAT: u32 = 1;
@@ -52,6 +53,9 @@ pub struct ClaimRow {
     pub refutation: Option<Witness>,
     pub amended_by: Option<String>,
     pub first_undecided: Option<UndecidedInstance>,
+    /// Computed figures that go with the claim.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<Table>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -110,11 +114,17 @@ impl ClaimRow {
             refutation: witness,
             amended_by: about.amended_by.map(String::from),
             first_undecided,
+            table: illustration(about.id).map(|Illustration { caption, header, rows }| Table {
+                caption: caption.into(),
+                header: header.iter().map(|&cell| cell.into()).collect(),
+                rows,
+            }),
         }
     }
 
     pub fn standing(&self) -> Standing {
         match self.verdict {
+            Verdict::Undecided if self.expected == Verdict::Undecided => Standing::AsPinned,
             Verdict::Undecided | Verdict::Vacuous => Standing::Unfinished,
             Verdict::Supported | Verdict::Refuted if self.verdict != self.expected => Standing::Changed,
             Verdict::Supported | Verdict::Refuted if self.counts.undecided > 0 => Standing::Unfinished,

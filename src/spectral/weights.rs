@@ -80,6 +80,14 @@ impl<'a> Weights<'a> {
         (0..self.n()).flat_map(move |i| self.row(i).map(move |(j, w)| (i, j, w)))
     }
 
+    /// All n² entries, row by row.
+    pub fn into_dense(self) -> Vec<f64> {
+        match self {
+            Self::Dense(values) => values.into_owned(),
+            Self::Sparse(matrix) => matrix.to_dense(),
+        }
+    }
+
     pub fn row_sums(&self) -> Vec<f64> {
         (0..self.n()).into_par_iter().map(|i| self.row(i).fold(0.0, |sum, (_, w)| sum + w)).collect()
     }

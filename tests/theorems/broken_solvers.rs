@@ -10,7 +10,8 @@ use dsverify::theory::claim::{Plan, Verdict};
 use dsverify::theory::claims;
 use dsverify::theory::matrix::ratio;
 use dsverify::theory::solvers::{
-    ExactProjector, FloatProjector, LinearSolver, PairBound, Proposed, Route, Search, Solvers,
+    ExactProjector, FloatProjector, LinearSolver, Normaliser, PairBound, Proposed, Route, Search, Solvers,
+    SpectralSolver,
 };
 use dsverify::{Affinity, Eta, Monitor};
 
@@ -52,6 +53,32 @@ impl LinearSolver for Broken {
     }
 }
 
+impl Normaliser for Broken {
+    fn nearest_in_l1(&self, target: &[f64]) -> Proposed<Vec<f64>> {
+        self.answer(Ok(target.iter().map(|x| x + 1e3).collect()))
+    }
+
+    fn nearest_in_kl(&self, _: &[f64]) -> Proposed<Option<Vec<f64>>> {
+        self.answer(Ok(None))
+    }
+}
+
+impl SpectralSolver for Broken {
+    /// Skips the first eigenvector, as a solver does that drops a copy of a repeated eigenvalue.
+    fn eigenvectors(&self, weights: &[f64], k: usize) -> Proposed<Vec<f64>> {
+        let more = SOLVERS.spectral.eigenvectors(weights, k + 1);
+        self.answer(more.map(|vectors| vectors.chunks(k + 1).flat_map(|row| &row[1..]).copied().collect()))
+    }
+
+    fn power_method(&self, weights: &[f64], start: &[f64], k: usize, steps: usize) -> Proposed<Vec<f64>> {
+        self.answer(SOLVERS.spectral.power_method(weights, start, k, steps + 1))
+    }
+
+    fn k_means(&self, weights: &[f64], _: &[f64], _: usize) -> Proposed<Vec<usize>> {
+        self.answer(Ok(vec![0; weights.len().isqrt()]))
+    }
+}
+
 /// Runs every claim, and returns how many called the broken solver.
 fn callers_are_undecided(plug_in: fn(&Broken) -> Solvers<'_>) -> usize {
     let calls = |claim: &&&dyn dsverify::theory::claim::Testable| {
@@ -78,6 +105,16 @@ fn a_broken_float_solver_decides_nothing() {
 #[test]
 fn a_broken_linear_solver_decides_nothing() {
     assert!(callers_are_undecided(|broken| Solvers { linear: broken, ..SOLVERS }) >= 8);
+}
+
+#[test]
+fn a_broken_spectral_step_decides_nothing() {
+    assert!(callers_are_undecided(|broken| Solvers { spectral: broken, ..SOLVERS }) >= 4);
+}
+
+#[test]
+fn a_broken_normaliser_decides_nothing() {
+    assert!(callers_are_undecided(|broken| Solvers { normaliser: broken, ..SOLVERS }) >= 4);
 }
 
 #[test]

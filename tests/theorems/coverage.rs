@@ -4,7 +4,7 @@ use dsverify::experiments;
 use dsverify::theory::claims;
 
 /// The footnotes left out (1 to 4, 8, 10 and 12 to 14) give affiliations or definitions, or are part of another row.
-const STATEMENTS: [&str; 16] = [
+const STATEMENTS: [&str; 19] = [
     "prop-2.1",
     "thm-2.2",
     "cor-2.3",
@@ -19,6 +19,9 @@ const STATEMENTS: [&str; 16] = [
     "remark-3.7",
     "thm-3.8",
     "lemma-a.1",
+    "footnote-5",
+    "footnote-6",
+    "footnote-7",
     "footnote-9",
     "footnote-11",
 ];

@@ -42,6 +42,10 @@ theorems! {
     corollary_2_4_no_false_connections: "ding/cor-2.4/no-false-connections" is Supported,
     corollary_2_4_amended: "ding/cor-2.4-amended" is Supported,
     corollary_2_5: "ding/cor-2.5" is Supported,
+    footnote_5: "ding/footnote-5" is Supported,
+    footnote_6_as_printed: "ding/footnote-6" is Refuted,
+    footnote_6_amended: "ding/footnote-6-amended" is Supported,
+    footnote_7: "ding/footnote-7" is Supported,
 
     remark_3_1: "ding/remark-3.1" is Supported,
     theorem_3_2: "ding/thm-3.2" is Supported,
@@ -68,6 +72,14 @@ theorems! {
     definition_3_3_range_as_printed: "ding/def-3.3/range" is Refuted,
     definition_3_3_odd_series: "ding/def-3.3/odd-series" is Supported,
 
+    km_components: "km/components" is Supported,
+    km_cheeger_lower: "km/cheeger-lower" is Supported,
+    km_structure_as_stated: "km/structure" is Undecided,
+    km_structure_amended: "km/structure-amended" is Supported,
+    km_structure_tight_case: "km/structure-amended/tight" is Supported,
+    km_power_method: "km/power-method" is Supported,
+    km_power_method_structure: "km/power-method/structure" is Supported,
+
     corollary_2_3_converse: "beyond/cor-2.3-converse" is Supported,
     corollary_2_3_zero_diagonal: "beyond/cor-2.3-zero-diagonal" is Supported,
     theorem_3_2_for_any_kernel: "beyond/thm-3.2-any-kernel" is Supported,
@@ -77,6 +89,7 @@ theorems! {
     assignment_threshold: "beyond/assignment-threshold" is Supported,
     identity_threshold: "beyond/identity-threshold" is Supported,
     eta_set_is_not_an_interval: "beyond/eta-set-not-interval" is Supported,
+    kl_support: "beyond/kl-support" is Supported,
     gap_bound: "beyond/gap-bound" is Supported,
     three_opinions_agree: "beyond/three-opinions" is Supported,
 }
@@ -88,6 +101,11 @@ fn check(id: &str, verdict: Verdict) {
     let (about, counts) = (claim.about(), run.counts);
     println!("{id}: {counts:?}, killed by {:?}", run.mutants.iter().map(|mutant| mutant.killed_by).collect::<Vec<_>>());
 
+    if verdict == Verdict::Undecided {
+        assert_eq!((counts.verdict(), about.expected, counts.held), (verdict, verdict, 0));
+        assert!(about.amended_by.and_then(claims::find).is_some(), "an undecidable claim names a testable form");
+        return;
+    }
     assert_eq!(run.first_undecided, None, "replay it with `dsverify replay {id} INDEX --seed {SEED}`");
     assert_eq!((counts.verdict(), about.expected), (verdict, verdict), "{:#?}", run.witness);
     assert!(counts.held + counts.refuted >= INSTANCES, "too many instances are vacuous");

@@ -10,6 +10,7 @@ pub mod claim;
 pub mod claims;
 pub mod clustered;
 pub mod generate;
+mod graph;
 pub mod matrix;
 pub mod rho;
 pub mod solvers;

@@ -35,6 +35,14 @@ pub fn pairs(n: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
     (0..n).flat_map(move |i| (0..n).map(move |j| (i, j)))
 }
 
+/// Every order of the numbers below n.
+pub fn permutations(n: usize) -> Vec<Vec<usize>> {
+    (0..n).fold(vec![Vec::new()], |shorter, new| {
+        let insertions = |order: Vec<usize>| (0..=new).map(move |at| [&order[..at], &[new], &order[at..]].concat());
+        shorter.into_iter().flat_map(insertions).collect()
+    })
+}
+
 /// A square matrix with at least one row, stored as rows of `p/q` strings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Vec<Text>>", into = "Vec<Vec<Text>>")]

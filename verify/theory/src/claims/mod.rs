@@ -4,6 +4,8 @@ mod beyond;
 mod continuous;
 mod finite;
 mod instances;
+mod km;
+mod normalisations;
 
 use crate::claim::Testable;
 
@@ -23,6 +25,10 @@ pub static ALL: &[&dyn Testable] = &[
     &finite::cor_2_4::NO_FALSE_CONNECTIONS,
     &finite::cor_2_4::AMENDED,
     &finite::cor_2_5::AS_PRINTED,
+    &normalisations::cuts::FOOTNOTE_5,
+    &normalisations::l1::AS_PRINTED,
+    &normalisations::l1::AMENDED,
+    &normalisations::kl::FOOTNOTE_7,
     // Section 3 and the appendix.
     &continuous::remark_3_1::AS_PRINTED,
     &continuous::thm_3_2::AS_PRINTED,
@@ -48,6 +54,14 @@ pub static ALL: &[&dyn Testable] = &[
     &continuous::def_3_3::EQUATION_52,
     &continuous::odd_series::RANGE,
     &continuous::odd_series::SERIES_FORM,
+    // Kolev and Mehlhorn.
+    &km::eigenvalues::COMPONENTS,
+    &km::eigenvalues::CHEEGER_LOWER,
+    &km::slides::AS_STATED,
+    &km::structure::AMENDED,
+    &km::structure::TIGHT,
+    &km::power_method::CONVERGENCE,
+    &km::power_method::STRUCTURE,
     // Beyond the paper.
     &finite::cor_2_3::CONVERSE,
     &finite::cor_2_3::ZERO_DIAGONAL,
@@ -58,9 +72,21 @@ pub static ALL: &[&dyn Testable] = &[
     &beyond::thresholds::ASSIGNMENT,
     &beyond::thresholds::IDENTITY,
     &beyond::eta_set::NOT_AN_INTERVAL,
+    &normalisations::kl::SUPPORT,
     &beyond::gap_bound::GAP_BOUND,
     &beyond::opinions::AGREE,
 ];
+
+/// Computed figures that a report shows beside a claim. The caption may hold TeX.
+pub struct Illustration {
+    pub caption: &'static str,
+    pub header: &'static [&'static str],
+    pub rows: Vec<Vec<String>>,
+}
+
+pub fn illustration(id: &str) -> Option<Illustration> {
+    (id == km::slides::AS_STATED.about.id).then(km::slides::gap_table)
+}
 
 pub fn find(id: &str) -> Option<&'static dyn Testable> {
     ALL.iter().copied().find(|claim| claim.about().id == id)

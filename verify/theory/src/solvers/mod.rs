@@ -5,7 +5,9 @@
 
 mod approximation;
 mod linear;
+mod normalisation;
 mod projection;
+mod spectral;
 
 use std::cell::RefCell;
 
@@ -16,7 +18,9 @@ use serde_json::Value;
 
 pub use approximation::{FloatProjector, Route};
 pub use linear::{LinearSolver, PairBound, Search, dual_bounds};
+pub use normalisation::{KL_TOLERANCE, Normaliser};
 pub use projection::{ExactProjector, Projection};
+pub use spectral::SpectralSolver;
 
 use crate::claim::Undecided;
 
@@ -29,6 +33,8 @@ pub struct Solvers<'a> {
     pub exact: &'a dyn ExactProjector,
     pub float: &'a dyn FloatProjector,
     pub linear: &'a dyn LinearSolver,
+    pub normaliser: &'a dyn Normaliser,
+    pub spectral: &'a dyn SpectralSolver,
 }
 
 /// A proposal that passed its check, as a witness stores it.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::claim::{About, Claim, Draw, Instance, Judged, Undecided, require};
 use crate::claims::instances::{draw_affinity, equivalent};
 use crate::clustered::validate_problem;
-use crate::matrix::{Matrix, pairs, ratio, sum};
+use crate::matrix::{Matrix, pairs, permutations, ratio, sum};
 use crate::solvers::Oracle;
 
 /// The assignment threshold is a minimum over all n! permutations.
@@ -158,11 +158,4 @@ fn judge_assignment(instance: &Scaled, mutant: Option<Mutant>, oracle: &Oracle) 
     let eta = instance.eta(threshold.as_ref());
     let is_limit = oracle.project(k, &eta)?.a == limit;
     Ok(equivalent(("η is within the threshold", is_below(&eta, threshold.as_ref(), mutant)), ("A = A₀", is_limit)))
-}
-
-fn permutations(n: usize) -> Vec<Vec<usize>> {
-    (0..n).fold(vec![Vec::new()], |shorter, new| {
-        let insertions = |order: Vec<usize>| (0..=new).map(move |at| [&order[..at], &[new], &order[at..]].concat());
-        shorter.into_iter().flat_map(insertions).collect()
-    })
 }
