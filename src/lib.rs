@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod cluster;
+pub mod crosscheck;
 mod error;
 pub mod experiments;
 pub mod explain;

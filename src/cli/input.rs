@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Console;
-use crate::checker::exact::Problem;
+use crate::checker::exact::{Problem, text};
 use crate::formats::{self, LabelList, Loaded, Names, ReadOptions};
 use crate::kernels::{KernelChoice, KernelName};
-use crate::{Affinity, Diagonal, Error, Rational, Result};
+use crate::{Affinity, Diagonal, Error, Eta, Rational, Result};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct InputArgs {
@@ -95,4 +95,24 @@ pub fn read_labels(path: &Path, var: Option<&str>, n: usize, console: &Console) 
 pub fn noted<T>(loaded: Loaded<T>, path: &Path, console: &Console) -> T {
     loaded.notes.iter().for_each(|note| console.note(format_args!("{}: {note}", path.display())));
     loaded.value
+}
+
+/// The float nearest to a decimal or to `p/q`.
+pub fn parse_eta(written: &str) -> Result<Eta> {
+    let nearest = written.trim().parse().or_else(|_| text::parse(written).map(|eta| eta.to_f64().value()));
+    Ok(Eta::new(nearest.map_err(|cause| Error::Input(format!("eta: {cause}")))?)?)
+}
+
+/// Fails unless each output can be written, and is neither an input nor another output.
+pub fn check_outputs(inputs: &[&Path], outputs: &[Option<&Path>]) -> Result<()> {
+    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
+    let mut taken: Vec<PathBuf> = inputs.iter().map(|path| place(path)).collect();
+    for path in outputs.iter().flatten() {
+        formats::check_writable(path)?;
+        if taken.contains(&place(path)) {
+            return Err(Error::input("the input and each output must be different files").in_file(path));
+        }
+        taken.push(place(path));
+    }
+    Ok(())
 }

@@ -1,6 +1,8 @@
 //! The command line: arguments and printing, one file per command, and no mathematics.
 
+mod check;
 mod cluster;
+mod conform;
 mod console;
 mod explain;
 mod generate;
@@ -10,6 +12,7 @@ mod replay;
 mod report;
 mod rho;
 mod solve;
+mod vectors;
 
 use std::ffi::OsString;
 
@@ -42,6 +45,12 @@ enum Command {
     Solve(solve::Args),
     /// Check a certificate or a witness again, without any solver
     Recheck(recheck::Args),
+    /// Judge another solver's answer by its proved distance from the optimum, and say why it is wrong
+    Check(check::Args),
+    /// Run another solver through the conformance cases
+    Conform(conform::Args),
+    /// Export the conformance cases with their answers and certificates
+    Vectors(vectors::Args),
     /// Sample one of the paper's data models
     Generate(generate::Args),
     /// Evaluate ρ_d(α), the average height of a spherical cap, or its inverse
@@ -59,6 +68,9 @@ impl Command {
             Self::Replay(args) => args.run(console),
             Self::Solve(args) => args.run(console),
             Self::Recheck(args) => args.run(console),
+            Self::Check(args) => args.run(console),
+            Self::Conform(args) => args.run(console),
+            Self::Vectors(args) => args.run(console),
             Self::Generate(args) => args.run(console),
             Self::Rho(args) => args.run(console),
             Self::Cluster(args) => args.run(console),

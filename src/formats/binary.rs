@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use dashu::integer::{IBig, UBig};
+use rayon::prelude::*;
 
 use super::limits::{reserve, zeros};
 use super::matrix::Dense;
@@ -12,7 +13,7 @@ use crate::{Error, Rational, Result};
 /// Values are converted this many at a time, so that their bytes stay in the cache.
 const CHUNK: usize = 1 << 15;
 /// Columns are turned into rows this many at a time.
-const STRIP: usize = 32;
+const STRIP: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -113,10 +114,10 @@ impl Element {
         for first in (0..columns).step_by(most) {
             let width = most.min(columns - first);
             self.read_into(reader, &mut strip[..rows * width])?;
-            for (i, row) in values.chunks_mut(columns).enumerate() {
+            values.par_chunks_mut(columns).with_min_len(512).enumerate().for_each(|(i, row)| {
                 let slots = row[first..first + width].iter_mut();
                 slots.zip(strip[i..].iter().step_by(rows)).for_each(|(slot, value)| slot.clone_from(value));
-            }
+            });
         }
         Ok(Dense { rows, columns, values })
     }

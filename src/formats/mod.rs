@@ -3,6 +3,7 @@
 //! A file is read by what it holds and written by its extension. Every error names the file.
 
 mod binary;
+mod input;
 mod labels;
 mod limits;
 mod market;
@@ -23,4 +24,4 @@ pub use labels::LabelList;
 pub use matrix::{Dense, Matrix};
 pub use read::{Loaded, read_candidate, read_exact, read_labels, read_matrix, read_points};
 pub use request::{Names, ReadOptions};
-pub use write::{Output, check_writable, write_json, write_text, write_whole};
+pub use write::{Output, check_writable, create_folder, write_json, write_text, write_whole};

@@ -5,10 +5,10 @@ use std::io::{self, Read};
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
+use super::input::Input;
 use super::limits::{check_inflation, check_promise};
 use super::npy::Header;
 use super::number::Number;
-use super::read::Input;
 use super::request::{Request, Table};
 use super::sparse::{Compressed, Triplets};
 use crate::{Error, Result};

@@ -1,17 +1,14 @@
 //! Reading a matrix, points or labels from a file of any format.
 
-use std::fs::File;
-use std::io::{Cursor, Read, Seek};
+use std::io::Read;
 use std::path::Path;
 
+use super::input::{Input, open};
 use super::number::Number;
 use super::request::{Purpose, ReadOptions, Request, Table};
 use super::{Dense, LabelList, Matrix, market, matlab, npy, npz, text};
 use crate::checker::MAX_SIZE;
 use crate::{Error, Rational, Result};
-
-/// A pipe has no length to check a header against, so it is held in memory, up to this many bytes.
-const MAX_PIPED: u64 = 1_000_000_000;
 
 /// What was read, with remarks for the user on how it was read.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,11 +60,6 @@ fn into_matrix(table: Table<f64>) -> Result<Matrix> {
     }
 }
 
-/// The bytes of a file.
-pub(super) trait Input: Read + Seek {}
-
-impl<R: Read + Seek> Input for R {}
-
 fn load<T: Number, V>(
     path: &Path,
     request: &Request,
@@ -81,19 +73,6 @@ fn load<T: Number, V>(
         Ok(Loaded { value: convert(table)?, notes })
     };
     read().map_err(|error: Error| error.in_file(path))
-}
-
-fn open(path: &Path) -> Result<(Box<dyn Input>, u64)> {
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    if metadata.is_file() {
-        return Ok((Box::new(file), metadata.len()));
-    }
-    let mut bytes = Vec::new();
-    match file.take(MAX_PIPED + 1).read_to_end(&mut bytes)? as u64 {
-        length @ 0..=MAX_PIPED => Ok((Box::new(Cursor::new(bytes)), length)),
-        _ => Err(Error::input("a pipe may carry at most 1 GB; save the data to a file")),
-    }
 }
 
 pub(super) fn read_table<T: Number>(

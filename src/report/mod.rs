@@ -5,6 +5,7 @@
 
 pub mod cluster;
 mod conclusion;
+pub mod crosscheck;
 pub mod explain;
 mod files;
 mod folder;

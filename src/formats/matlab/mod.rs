@@ -9,9 +9,9 @@ use flate2::read::ZlibDecoder;
 
 use self::elements::{Elements, damaged};
 use super::binary::{Element, Kind};
+use super::input::Input;
 use super::limits::{check_inflation, check_promise};
 use super::number::Number;
-use super::read::Input;
 use super::request::{Purpose, Request, Table};
 use super::sparse::Compressed;
 use crate::{Error, Result};

@@ -113,7 +113,8 @@ fn fuzz(extensions: &[&str], purposes: &[Purpose]) {
             mutate(&mut bytes, random)
         }
         let names = [Names::None, Names::Header, Names::Index, Names::Both].get(random.random_range(0..12)).copied();
-        let options = ReadOptions { var: ["K", "y", "about", "kind"].get(random.random_range(0..32)).copied(), names };
+        let options =
+            ReadOptions { var: ["K", "y", "about", "species"].get(random.random_range(0..32)).copied(), names };
         let request = Request { purpose: *purposes.choose(random).unwrap(), max_rows: 200, options };
         let attempt = if rounds % 4 == 0 { attempt::<Rational> } else { attempt::<f64> };
         let outcome = std::panic::catch_unwind(|| attempt(&bytes, &request));

@@ -7,8 +7,8 @@ use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr, memchr_iter, memchr2_iter, memrchr};
 use rayon::prelude::*;
 
+use crate::formats::input::Input;
 use crate::formats::limits::{reserve, zeros};
-use crate::formats::read::Input;
 use crate::{Error, Result};
 
 const BLOCK: usize = 1 << 22;

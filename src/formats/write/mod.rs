@@ -7,7 +7,7 @@ mod whole;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub use whole::{check_writable, write_json, write_text, write_whole};
+pub use whole::{check_writable, create_folder, write_json, write_text, write_whole};
 
 use crate::memory::readable;
 use crate::{Error, Rational, Result, RowSum, Sparse};

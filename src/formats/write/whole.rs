@@ -18,7 +18,7 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::
         fill(&mut writer).and_then(|()| writer.flush())
     };
     let written = draft(path).and_then(|draft| match draft {
-        Some((draft, target)) => pour(draft.as_file()).and_then(|()| Ok(drop(draft.persist(target)?))),
+        Some((draft, target)) => pour(draft.as_file()).and_then(|()| Ok(draft.persist(target).map(drop)?)),
         None => pour(&File::create(path)?),
     });
     written.map_err(|cause| cannot_write(path, &cause))
@@ -39,6 +39,11 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
 /// Fails now, before long work, if [`write_whole`] could not write here. It leaves nothing behind.
 pub fn check_writable(path: &Path) -> Result<()> {
     draft(path).map(drop).map_err(|cause| cannot_write(path, &cause))
+}
+
+/// Makes a folder for results, and any above it.
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| cannot_write(path, &cause))
 }
 
 /// A temporary file and the place it will take, behind any link. Devices and pipes cannot be replaced, and get none.

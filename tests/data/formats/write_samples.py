@@ -75,7 +75,7 @@ def write_labels() -> None:
     io.savemat("labels-characters.mat", {"y": WORDS})
     io.savemat("labels-cells.mat", {"y": np.array(WORDS, dtype=object)})
     pd.Series(NUMBERS).to_csv("labels-pandas.csv")
-    pd.Series(WORDS, name="kind").to_csv("labels-words.csv", index=False)
+    pd.Series(WORDS, name="species").to_csv("labels-words.csv", index=False)
 
 
 if __name__ == "__main__":

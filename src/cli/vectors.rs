@@ -1,0 +1,24 @@
+use std::path::PathBuf;
+
+use super::{Console, Status};
+use crate::Result;
+use crate::crosscheck::vectors;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Status> {
+        let index = vectors::export(&self.out, &console.monitor())?;
+        let (count, guide) = (index.cases.len(), self.out.join("VECTORS.md"));
+        console.print(
+            &index,
+            format_args!("wrote {count} cases with answers and certificates; see {}", guide.display()),
+        )?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,54 @@
+//! Answers that were made offline: one file for each case, named by its id.
+
+use std::path::{Path, PathBuf};
+
+use super::reply::{Reason, Reply};
+use crate::crosscheck::cases::Problem;
+use crate::formats::{Matrix, ReadOptions, read_candidate};
+use crate::{Error, Result};
+
+const EXTENSIONS: [&str; 8] = ["json", "npy", "npz", "mtx", "mat", "csv", "tsv", "txt"];
+/// No answer to a case needs a larger file.
+const MAX_BYTES: u64 = 64_000_000;
+
+pub struct AnswerFolder(PathBuf);
+
+impl AnswerFolder {
+    pub fn open(folder: &Path) -> Result<Self> {
+        folder.read_dir().map(|_| Self(folder.to_owned())).map_err(|cause| Error::from(cause).in_file(folder))
+    }
+
+    pub fn has_answer(&self, problem: &Problem) -> bool {
+        !self.files(problem).is_empty()
+    }
+
+    fn files(&self, problem: &Problem) -> Vec<PathBuf> {
+        let paths = EXTENSIONS.iter().map(|extension| self.0.join(format!("{}.{extension}", problem.id)));
+        paths.filter(|path| path.is_file()).collect()
+    }
+
+    pub fn ask(&self, problem: &Problem) -> Reply {
+        match &self.files(problem)[..] {
+            [] => Reply::none(Reason::Missing, format!("there is no {}.json, .npy or the like", problem.id)),
+            [path] => read(path, problem).unwrap_or_else(|error| Reply::none(Reason::Garbage, error.to_string())),
+            _ => Reply::none(Reason::Garbage, "there are several files for this case"),
+        }
+    }
+}
+
+fn read(path: &Path, problem: &Problem) -> Result<Reply> {
+    if path.metadata()?.len() > MAX_BYTES {
+        return Err(Error::input("it is past the limit of 64 MB").in_file(path));
+    }
+    if path.extension().is_some_and(|extension| extension == "json") {
+        let reply = Reply::from_json(&std::fs::read(path)?, &problem.id);
+        return reply.ok_or_else(|| Error::input("it has neither \"a\" nor \"error\" for this case").in_file(path));
+    }
+    match read_candidate(path, ReadOptions::default())?.value {
+        other if other.n() != problem.n() => {
+            Err(Error::Input(format!("it has {} rows, not {}", other.n(), problem.n())).in_file(path))
+        }
+        Matrix::Dense(dense) => Ok(Reply::Matrix(dense.values)),
+        Matrix::Sparse(sparse) => Ok(Reply::Matrix(sparse.to_dense())),
+    }
+}

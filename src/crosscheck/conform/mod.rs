@@ -1,0 +1,115 @@
+//! Running a solver through the cases.
+
+mod answers;
+mod program;
+mod reply;
+mod result;
+mod shrink;
+
+use std::time::Instant;
+
+pub use answers::AnswerFolder;
+pub use program::Program;
+pub use reply::{NoAnswer, Reason, Reply};
+pub use result::{CaseResult, CaseVerdict, Conformance, Counts, Failure};
+
+use super::cases::{Case, Problem};
+use super::check::{CheckOptions, Reference, check_tolerance};
+use super::rows::convention;
+use crate::checker::float::Candidate;
+use crate::{Result, RowSum};
+
+/// So many failures are shrunk.
+const MAX_FAILURES: usize = 3;
+
+#[derive(Clone)]
+pub struct ConformOptions {
+    /// Without a `row_sum`, the convention of most answers holds for all of them.
+    pub check: CheckOptions,
+    /// Whether the solver can be asked problems that are not among the cases.
+    pub shrink: bool,
+}
+
+impl Default for ConformOptions {
+    fn default() -> Self {
+        Self { check: CheckOptions::default(), shrink: true }
+    }
+}
+
+/// Asks `solver` every case and judges its answers. An error from `solver` ends the run; a [`NoAnswer`] does not.
+///
+/// ```
+/// use dsverify::crosscheck::{ConformOptions, Reply, cases, conform};
+///
+/// let constant = |problem: &cases::Problem| Ok(Reply::Matrix(vec![1.0; problem.n() * problem.n()]));
+/// let result = conform(&cases::select(&["tiny".into()], false)?, constant, &ConformOptions::default())?;
+/// assert_eq!((result.counts.pass, result.counts.wrong), (4, 6));
+/// # Ok::<(), dsverify::Error>(())
+/// ```
+pub fn conform(
+    cases: &[Case],
+    mut solver: impl FnMut(&Problem) -> Result<Reply>,
+    options: &ConformOptions,
+) -> Result<Conformance> {
+    let CheckOptions { tolerance, row_sum, ref monitor } = options.check;
+    check_tolerance(tolerance)?;
+    let mut ask = |problem: &Problem| {
+        let start = Instant::now();
+        Ok((solver(problem)?.of_size(problem.n()), start.elapsed().as_secs_f64()))
+    };
+    monitor.begin("running the cases", cases.len());
+    let replies = cases.iter().map(|case| monitor.advance(1).map_err(Into::into).and_then(|()| ask(&case.problem)));
+    let replies: Vec<(Reply, f64)> = replies.collect::<Result<_>>()?;
+
+    let row_sum = row_sum.unwrap_or_else(|| usual_convention(&replies));
+    let check = CheckOptions { tolerance, row_sum: Some(row_sum), monitor: monitor.quiet() };
+    monitor.begin("judging the answers", cases.len());
+    let mut results = Vec::new();
+    for (case, (reply, seconds)) in cases.iter().zip(&replies) {
+        monitor.advance(1)?;
+        results.push(judge(case, reply, *seconds, &check)?);
+    }
+
+    let mut failures = Vec::new();
+    for at in telling_failures(&results) {
+        let found =
+            shrink::Trial { case: cases[at].clone(), reply: replies[at].0.clone(), result: results[at].clone() };
+        let smallest = if options.shrink { shrink::shrink(found, &mut ask, &check, monitor)? } else { found };
+        failures.push(Failure::new(&cases[at].problem, smallest, &check)?);
+    }
+    failures.sort_by_key(|failure| (failure.result.verdict != CaseVerdict::Wrong, failure.result.n));
+    Ok(Conformance {
+        format: super::FORMAT,
+        counts: Counts::of(&results),
+        tolerance,
+        row_sum,
+        cases: results,
+        failures,
+    })
+}
+
+fn usual_convention(replies: &[(Reply, f64)]) -> RowSum {
+    let vote =
+        |(reply, _): &(Reply, f64)| reply.matrix().and_then(|a| convention(Candidate::Dense(a), a.len().isqrt()));
+    let votes: Vec<RowSum> = replies.iter().filter_map(vote).collect();
+    let count = |row_sum: &RowSum| votes.iter().filter(|&vote| vote == row_sum).count();
+    RowSum::ALL.into_iter().rev().max_by_key(count).unwrap_or_default()
+}
+
+fn judge(case: &Case, reply: &Reply, seconds: f64, options: &CheckOptions) -> Result<CaseResult> {
+    let checked =
+        match reply {
+            Reply::Matrix(a) => Ok(Reference::new(&case.problem.affinity()?, case.problem.eta, options.clone())?
+                .judge(Candidate::Dense(a))?),
+            Reply::None(no_answer) => Err(no_answer.clone()),
+        };
+    Ok(CaseResult::new(case, checked, seconds))
+}
+
+/// The smallest failure of each kind, wrong answers first.
+fn telling_failures(results: &[CaseResult]) -> Vec<usize> {
+    let mut failed: Vec<usize> = (0..results.len()).filter(|&at| results[at].symptom().is_some()).collect();
+    failed.sort_by_key(|&at| (results[at].verdict != CaseVerdict::Wrong, results[at].n));
+    let mut seen = std::collections::HashSet::new();
+    failed.into_iter().filter(|&at| seen.insert(results[at].symptom())).take(MAX_FAILURES).collect()
+}

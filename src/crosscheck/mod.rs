@@ -1,0 +1,22 @@
+//! Judging other implementations: one answer ([`check`]), a whole solver ([`conform`]), and test vectors.
+//!
+//! Every verdict is the checker's interval for the distance from the optimum. Diagnoses only explain a verdict.
+
+pub mod cases;
+mod check;
+mod conform;
+mod diagnose;
+mod rows;
+#[cfg(test)]
+mod tests;
+pub mod vectors;
+
+pub use check::{Check, CheckOptions, DEFAULT_TOLERANCE, Distance, Entry, Reference, Verdict, check};
+pub use conform::{
+    AnswerFolder, CaseResult, CaseVerdict, ConformOptions, Conformance, Counts, Failure, NoAnswer, Program, Reason,
+    Reply, conform,
+};
+pub use diagnose::{Diagnosis, Fault};
+
+/// The version of the files that `vectors` and `conform` write.
+pub const FORMAT: u32 = 1;

@@ -1,0 +1,84 @@
+//! Somebody's answer, read row by row whether it is dense or sparse.
+
+use rayon::prelude::*;
+
+use super::Entry;
+use crate::checker::float::Candidate;
+use crate::{RowSum, Sparse};
+
+/// The convention is judged on this many rows.
+const SAMPLED_ROWS: usize = 33;
+
+/// A candidate, scaled to row sums n.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
+    pub candidate: Candidate<'a>,
+    pub n: usize,
+    pub scale: f64,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(candidate: Candidate<'a>, n: usize, row_sum: RowSum) -> Self {
+        Self { candidate, n, scale: row_sum.divisor(n) }
+    }
+
+    /// The entries of a row that are not zero, as `(column, value)`.
+    pub fn row(self, i: usize) -> impl Iterator<Item = (usize, f64)> + 'a {
+        let (columns, values) = match self.candidate {
+            Candidate::Dense(values) => (&[][..], &values[i * self.n..][..self.n]),
+            Candidate::Sparse(matrix) => matrix.row(i),
+        };
+        let stored = values.iter().enumerate().filter(|(_, value)| **value != 0.0);
+        stored.map(move |(at, value)| (columns.get(at).map_or(at, |&j| j as usize), value * self.scale))
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = (usize, usize, f64)> + 'a {
+        (0..self.n).flat_map(move |i| self.row(i).map(move |(j, value)| (i, j, value)))
+    }
+
+    pub fn get(self, i: usize, j: usize) -> f64 {
+        self.scale
+            * match self.candidate {
+                Candidate::Dense(values) => values[i * self.n + j],
+                Candidate::Sparse(matrix) => matrix.get(i, j).copied().unwrap_or(0.0),
+            }
+    }
+
+    /// Row i of both matrices where either is not zero, as `(column, ours, theirs)`.
+    pub fn beside(self, other: &'a Sparse<f64>, i: usize) -> impl Iterator<Item = (usize, f64, f64)> + 'a {
+        let (columns, values) = other.row(i);
+        let ours = self.row(i).map(move |(j, value)| (j, value, other.get(i, j).copied().unwrap_or(0.0)));
+        let only_theirs = columns.iter().zip(values).filter(move |(j, _)| self.get(i, **j as usize) == 0.0);
+        ours.chain(only_theirs.map(|(&j, &value)| (j as usize, 0.0, value)))
+    }
+
+    /// The entry furthest from `optimum`'s, in the candidate's own convention. The first wins a tie.
+    pub fn worst_entry(self, optimum: &'a Sparse<f64>) -> Option<Entry> {
+        let gap = |entry: &Entry| (entry.found - entry.expected).abs();
+        let worse = |a: Entry, b: Entry| if gap(&b).total_cmp(&gap(&a)).is_gt() { b } else { a };
+        let worst_of_row = |row| {
+            let entry = |(column, found, expected)| Entry { row, column, found, expected };
+            self.beside(optimum, row).map(entry).reduce(worse)
+        };
+        let worst = (0..self.n).into_par_iter().with_min_len(128).filter_map(worst_of_row).reduce_with(worse)?;
+        Some(Entry { found: worst.found / self.scale, expected: worst.expected / self.scale, ..worst })
+    }
+
+    /// ‖C − Aᵀ‖_F², which is ‖Cᵀ − A‖_F².
+    pub fn squares_from_transpose(self, other: &Sparse<f64>) -> f64 {
+        let ours = self.entries().map(|(i, j, value)| (value - other.get(j, i).copied().unwrap_or(0.0)).powi(2));
+        let only_theirs = other.entries().filter(|&(i, j, _)| self.get(j, i) == 0.0);
+        ours.chain(only_theirs.map(|(_, _, value)| value * value)).sum()
+    }
+}
+
+/// The convention nearest, as a ratio, to a typical row's sum. `None` if the sums say nothing.
+pub(super) fn convention(candidate: Candidate, n: usize) -> Option<RowSum> {
+    let rows = Rows::new(candidate, n, RowSum::N);
+    let sums = (0..n).step_by(n.div_ceil(SAMPLED_ROWS)).map(|i| rows.row(i).map(|(_, value)| value).sum::<f64>());
+    let mut sums: Vec<f64> = sums.filter(|sum| sum.is_normal() && *sum > 0.0).collect();
+    sums.sort_by(f64::total_cmp);
+    let typical = *sums.get(sums.len() / 2).filter(|_| n > 1)?;
+    let miss = |row_sum: &RowSum| (typical * row_sum.divisor(n) / n as f64).ln().abs();
+    RowSum::ALL.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))
+}
