@@ -44,9 +44,10 @@ pub fn recheck(json: &str, monitor: &Monitor) -> Result<Recheck> {
         format => Certificate { format, exact: None, float: None },
     };
     let (valid, reason) = match certificate.recheck(solve::max_pairs(), monitor)? {
-        Finding::Optimal(optimum) => {
-            (true, format!("the duals prove the exact optimum, which has {} non-zeros", optimum.quotient().0.nonzeros()))
-        }
+        Finding::Optimal(optimum) => (
+            true,
+            format!("the duals prove the exact optimum, which has {} non-zeros", optimum.quotient().0.nonzeros()),
+        ),
         Finding::WithinBound(certified) => {
             (true, format!("the matrix of these duals is within {:e} of the optimum", certified.error_bound()))
         }

@@ -62,7 +62,8 @@ pub fn vector(case: Case, monitor: &Monitor) -> Result<(Vector, Certificate)> {
         (floats(&optimum.matrix().to_dense()), f64::EPSILON, u, v, Certificate::exact(problem, dual))
     } else {
         let certified = optimum(&affinity, eta, TOLERANCE, monitor)?;
-        let (duals, certificate) = (certified.dual().rounded(), Certificate::float(&affinity, eta, &certified));
+        let (duals, certificate) =
+            (certified.dual().rounded(), Certificate::float(&affinity, eta, &certified, TOLERANCE));
         (certified.matrix().to_dense(), certified.error_bound(), duals.rows, duals.columns, certificate)
     };
     let a = a.chunks(n).map(<[f64]>::to_vec).collect();
