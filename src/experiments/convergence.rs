@@ -43,7 +43,7 @@ struct Slope {
 }
 
 fn run(setting: &Setting) -> Result<Results> {
-    let (sizes, trials) = setting.effort.choose((&SIZES[..4], 10), (&SIZES, 16), (&SIZES, 100));
+    let (sizes, trials) = setting.effort.choose((&SIZES[..4], 24), (&SIZES, 32), (&SIZES, 100));
     let curves = DIMENSIONS.iter().map(|&d| measure(d, sizes, trials, setting)).collect::<Result<Vec<_>>>()?;
     let converges = curves.iter().all(|curve| curve.rate.interval[1] < SLOWEST_RATE);
     let rates: Vec<_> =
@@ -51,7 +51,7 @@ fn run(setting: &Setting) -> Result<Results> {
     Ok(Results {
         verdict: if converges { Reproduction::Reproduced } else { Reproduction::NotReproduced },
         summary: format!(
-            r"The distance of a sample's duals from $\rho_d^{{-1}}(\eta/\pi)$ falls as {}. Theorems 3.5 and 3.8 describe the limit, so a finite sample can miss their thresholds by about that distance, on either side.",
+            r"The distance of a sample's duals from $\rho_d^{{-1}}(\eta/\pi)$ falls as {}. Theorems 3.5 and 3.8 describe the limit, so a finite sample can miss their thresholds on either side.",
             rates.join(", ")
         ),
         rule: format!(

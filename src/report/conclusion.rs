@@ -1,10 +1,31 @@
-//! The sentence that a report opens with, computed from its verdicts.
+//! What a report opens with, computed from its verdicts: one sentence, and one verdict for each statement.
 
-use std::collections::BTreeSet;
-
-use super::{ClaimRow, ExperimentRow};
+use super::{ClaimRow, ExperimentRow, Statement};
 use crate::experiments::Reproduction;
 use crate::theory::claim::{Verdict, is_under};
+
+/// The paper's statements, each represented by the part with the worst verdict.
+pub(super) fn statements(claims: &[ClaimRow]) -> Vec<Statement> {
+    let printed = || claims.iter().filter(|claim| is_under(&claim.id, "ding") && !claim.id.ends_with("-amended"));
+    let is_same = |a: &ClaimRow, b: &ClaimRow| a.id.split('/').nth(1) == b.id.split('/').nth(1);
+    let soundness = |claim: &&ClaimRow| match claim.verdict {
+        Verdict::Refuted => 0,
+        Verdict::Undecided => 1,
+        Verdict::Vacuous => 2,
+        Verdict::Supported => 3,
+    };
+    let is_supported = |id: &String| claims.iter().any(|claim| claim.id == *id && claim.verdict == Verdict::Supported);
+    let summarise = |claim: &ClaimRow| {
+        let parts = || printed().filter(|part| is_same(part, claim));
+        let refuted = || parts().filter(|part| part.verdict == Verdict::Refuted);
+        let holds_amended = claim.verdict == Verdict::Refuted
+            && refuted().all(|part| part.amended_by.as_ref().is_some_and(is_supported));
+        let ClaimRow { id, citation, verdict, .. } =
+            parts().min_by_key(soundness).filter(|worst| worst.id == claim.id)?;
+        Some(Statement { id: id.clone(), citation: citation.clone(), verdict: *verdict, holds_amended })
+    };
+    printed().filter_map(summarise).collect()
+}
 
 pub(super) fn sentence(claims: &[ClaimRow], experiments: &[ExperimentRow], is_partial: bool) -> String {
     let count = |verdict| claims.iter().filter(|claim| claim.verdict == verdict).count();
@@ -32,39 +53,27 @@ pub(super) fn sentence(claims: &[ClaimRow], experiments: &[ExperimentRow], is_pa
         ];
         return format!("A partial report: {}.", parts.into_iter().flatten().collect::<Vec<_>>().join("; "));
     }
-    about_the_paper(claims, experiments)
+    about_the_paper(&statements(claims), experiments)
 }
 
-fn about_the_paper(claims: &[ClaimRow], experiments: &[ExperimentRow]) -> String {
-    let printed = || claims.iter().filter(|claim| is_under(&claim.id, "ding") && !claim.id.ends_with("-amended"));
-    let all: BTreeSet<_> = printed().map(statement).collect();
-    let failing: BTreeSet<_> = printed().filter(|claim| claim.verdict == Verdict::Refuted).map(statement).collect();
-    let is_amended = |claim: &ClaimRow| {
-        claims.iter().any(|other| Some(&other.id) == claim.amended_by.as_ref() && other.verdict == Verdict::Supported)
-    };
-    let opening = match failing.iter().any(|name| name.starts_with("thm-") || name.starts_with("prop-")) {
-        true => "A main result of the paper fails",
-        false => "The paper's main results stand",
-    };
-    let remedy = match printed().filter(|claim| claim.verdict == Verdict::Refuted).all(is_amended) {
-        true => "hold once amended",
-        false => "fail as printed",
-    };
+fn about_the_paper(statements: &[Statement], experiments: &[ExperimentRow]) -> String {
+    let failing: Vec<_> = statements.iter().filter(|statement| statement.verdict == Verdict::Refuted).collect();
+    let is_main =
+        |statement: &&Statement| ["ding/thm-", "ding/prop-"].iter().any(|kind| statement.id.starts_with(kind));
+    let opening =
+        if failing.iter().any(is_main) { "A main result of the paper fails" } else { "The paper's main results stand" };
+    let remedy =
+        if failing.iter().all(|statement| statement.holds_amended) { "hold once amended" } else { "fail as printed" };
     let papers = || experiments.iter().filter(|row| is_under(&row.id, "ding"));
     let figures = match (papers().filter(|row| is_reproduced(row)).count(), papers().count()) {
         (_, 0) => String::new(),
         (reproduced, total) => format!("; {reproduced} of its {total} tables and figures reproduce as described"),
     };
-    let (total, failing) = (all.len(), failing.len());
+    let (total, failing) = (statements.len(), failing.len());
     format!(
         "{opening}: of its {total} statements, {} held in every test and {failing} {remedy}{figures}.",
         total - failing
     )
-}
-
-/// The statement that a claim is a part of: `cor-2.4` for `ding/cor-2.4/no-false-connections`.
-fn statement(claim: &ClaimRow) -> &str {
-    claim.id.split('/').nth(1).unwrap_or_default()
 }
 
 fn is_reproduced(row: &ExperimentRow) -> bool {

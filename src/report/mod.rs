@@ -16,7 +16,7 @@ mod scope;
 use rayon::prelude::*;
 
 pub use folder::Folder;
-pub use model::{ClaimRow, ExperimentRow, FORMAT, Mutants, Report, Standing};
+pub use model::{ClaimRow, ExperimentRow, FORMAT, Mutants, Report, Standing, Statement};
 
 use crate::experiments::{self, Experiment, Setting};
 use crate::theory::claim::{Plan, Testable, is_under};
@@ -78,6 +78,7 @@ pub fn run(selection: &Selection, setting: &Setting, solvers: Solvers) -> Result
         effort: *effort,
         only: selection.only.clone(),
         conclusion: conclusion::sentence(&claims, &experiments, selection.is_partial()),
+        statements: conclusion::statements(&claims),
         claims,
         experiments,
         not_checked: scope::NOT_CHECKED.iter().map(|&item| item.into()).collect(),

@@ -23,12 +23,23 @@ pub struct Report {
     /// The ids asked for. It is empty in a full report.
     pub only: Vec<String>,
     pub conclusion: String,
+    pub statements: Vec<Statement>,
     pub claims: Vec<ClaimRow>,
     pub experiments: Vec<ExperimentRow>,
     pub not_checked: Vec<String>,
     pub trusted: Vec<String>,
     /// The files of this report, relative to its folder. A later report replaces or removes no others.
     pub files: Vec<String>,
+}
+
+/// A statement of the paper, as the one of its claims that has the worst verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Statement {
+    pub id: String,
+    pub citation: String,
+    pub verdict: Verdict,
+    /// Whether it is refuted, and each refuted part has a supported amendment.
+    pub holds_amended: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

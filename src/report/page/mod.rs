@@ -50,7 +50,7 @@ fn typeset(text: &str) -> Result<String> {
     let mut html = String::new();
     for (index, part) in text.split('$').enumerate() {
         if index % 2 == 1 {
-            push_formula(&mut html, part)?;
+            html += &formula(part)?;
             continue;
         }
         for (index, words) in part.split('`').map(HtmlEscape).enumerate() {
@@ -60,13 +60,16 @@ fn typeset(text: &str) -> Result<String> {
     Ok(html)
 }
 
-fn push_formula(html: &mut String, tex: &str) -> Result<()> {
+fn formula(tex: &str) -> Result<String> {
     let storage = Storage::new();
     // The renderer would print a parse error in red, and succeed.
     if let Some(error) = Parser::new(tex, &storage).find_map(|event| event.err()) {
         return Err(Error::Unfinished(format!("bad formula {tex:?}: {error}")));
     }
-    Ok(push_mathml(html, Parser::new(tex, &storage), RenderConfig::default())?)
+    let mut formula = String::new();
+    push_mathml(&mut formula, Parser::new(tex, &storage), RenderConfig::default())?;
+    // The renderer leaves `<` unescaped, and browsers would space a slash as they do a plus.
+    Ok(formula.replace("<mo><</mo>", "<mo>&lt;</mo>").replace("<mo>/</mo>", r#"<mo lspace="0" rspace="0">/</mo>"#))
 }
 
 #[cfg(test)]

@@ -24,6 +24,13 @@ pub struct PairBound<T> {
     pub tight: bool,
 }
 
+impl PairBound<Rational> {
+    pub fn is_met_by(&self, alpha: &[Rational]) -> bool {
+        let total = &alpha[self.pair.0] + &alpha[self.pair.1];
+        total == self.value || !self.tight && total > self.value
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Search {
@@ -89,11 +96,7 @@ fn can_improve(weights: &Matrix, columns: &[usize]) -> bool {
 /// With two unit coefficients in each bound, a vertex lies on a grid half as coarse as the data's.
 fn check_point(n: usize, bounds: &[PairBound<Rational>], alpha: &[f64]) -> Result<Vec<Rational>, String> {
     let alpha = snap(alpha, n, &Rational::from(common_denominator(bounds.iter().map(|bound| &bound.value)) * 2u8))?;
-    let is_met = |PairBound { pair: (i, j), value, tight }: &PairBound<Rational>| {
-        let total = &alpha[*i] + &alpha[*j];
-        total == *value || !tight && total > *value
-    };
-    require(bounds.iter().all(is_met), "the point misses a bound").map(|()| alpha)
+    require(bounds.iter().all(|bound| bound.is_met_by(&alpha)), "the point misses a bound").map(|()| alpha)
 }
 
 fn check_obstruction(n: usize, bounds: &[PairBound<Rational>], multipliers: &[f64]) -> Result<(), String> {

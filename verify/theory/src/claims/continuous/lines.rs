@@ -92,7 +92,8 @@ impl Lines {
         self.weights.iter().map(|&weight| Rational::from(weight) / &total).collect()
     }
 
-    /// The same problem on equally weighted points: each line's two points, repeated by its weight.
+    /// The same problem on equally weighted points: each line's two points, repeated by its weight. Even
+    /// indices are its direction, and odd ones the opposite point.
     pub fn finite(&self) -> Clustered {
         let labels = labels_of(&self.weights.iter().map(|weight| 2 * weight).collect::<Vec<_>>());
         let point = |(i, &line): (usize, &usize)| {

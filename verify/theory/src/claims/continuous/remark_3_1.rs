@@ -12,7 +12,7 @@ use crate::solvers::Oracle;
 pub static AS_PRINTED: Claim<Shifted, Mutant> = Claim {
     about: About {
         id: "ding/remark-3.1",
-        citation: "Remark 3.1 and footnote 10",
+        citation: "Remark 3.1",
         title: "The optimum is unique, but infinitely many duals may give it",
         hypothesis: r"On one line, $K(y, y) = a$ and $K(y, -y) = b$, and $2|s| \le b - a - 2\eta$.",
         conclusion: r"Each dual $\alpha(\pm y) = b/2 - \eta \pm s$ gives the same optimum.",
@@ -20,11 +20,10 @@ pub static AS_PRINTED: Claim<Shifted, Mutant> = Claim {
         ..About::EXACT
     },
     landmarks: Vec::new,
-    generate: |draw: &mut Draw| Shifted {
-        same: draw.fraction(0..=8, 8),
-        opposite: draw.fraction(4..=24, 8),
-        eta: draw.fraction(1..=4, 8),
-        shift: draw.fraction(-8..=8, 16),
+    generate: |draw: &mut Draw| {
+        let same = draw.fraction(0..=8, 8);
+        let opposite = if draw.one_in(6) { same.clone() } else { &same + draw.fraction(1..=16, 8) };
+        Shifted { same, opposite, eta: draw.fraction(1..=4, 8), shift: draw.fraction(-8..=8, 16) }
     },
     judge,
     mutants: &[

@@ -1,10 +1,15 @@
 //! Theorem 3.2, the continuous form of Theorem 2.2, on unions of lines.
 
-use super::lines::{Kernel, Lines};
-use crate::claim::{About, Claim, Draw, Outcome};
-use crate::claims::finite::thm_2_2::{self, Split};
+use dsverify_checker::Rational;
+use dsverify_checker::exact::text;
+use serde::{Deserialize, Serialize};
 
-pub static AS_PRINTED: Claim<Lines, Mutant> = Claim {
+use super::lines::{Kernel, Lines};
+use crate::claim::{About, Claim, Draw, Instance, Judged, Outcome};
+use crate::claims::finite::thm_2_2::{self, Split};
+use crate::solvers::Oracle;
+
+pub static AS_PRINTED: Claim<Chosen, Mutant> = Claim {
     about: About {
         id: "ding/thm-3.2",
         citation: "Theorem 3.2",
@@ -17,15 +22,15 @@ pub static AS_PRINTED: Claim<Lines, Mutant> = Claim {
     },
     landmarks: Vec::new,
     generate,
-    judge: |lines, mutant, oracle| {
+    judge: |chosen, mutant, oracle| {
         let changed = match mutant {
             Some(Mutant::Split(changed)) => Some(changed),
             Some(Mutant::AnyKernel) | None => None,
         };
-        if lines.kernel == Kernel::Opposite && mutant != Some(Mutant::AnyKernel) {
+        if chosen.lines.kernel == Kernel::Opposite && mutant != Some(Mutant::AnyKernel) {
             return Ok(Outcome::Vacuous);
         }
-        Split::new(&lines.finite(), changed, oracle)?.equivalence(true, oracle)
+        chosen.judge(changed, true, oracle)
     },
     mutants: &[
         (Mutant::Split(thm_2_2::NO_WEIGHTS.0), thm_2_2::NO_WEIGHTS.1),
@@ -34,7 +39,7 @@ pub static AS_PRINTED: Claim<Lines, Mutant> = Claim {
     ],
 };
 
-pub static ANY_KERNEL: Claim<Lines, thm_2_2::Mutant> = Claim {
+pub static ANY_KERNEL: Claim<Chosen, thm_2_2::Mutant> = Claim {
     about: About {
         id: "beyond/thm-3.2-any-kernel",
         citation: "Theorem 3.2, any kernel",
@@ -46,8 +51,8 @@ pub static ANY_KERNEL: Claim<Lines, thm_2_2::Mutant> = Claim {
     },
     landmarks: Vec::new,
     generate,
-    judge: |lines, mutant, oracle| Split::new(&lines.finite(), mutant, oracle)?.equivalence(false, oracle),
-    mutants: &[thm_2_2::FIXED_DUAL, thm_2_2::LOOSER],
+    judge: |chosen, mutant, oracle| chosen.judge(mutant, false, oracle),
+    mutants: &[(thm_2_2::Mutant::FixedDual, "Any one choice of duals will do"), thm_2_2::LOOSER],
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +61,30 @@ pub enum Mutant {
     AnyKernel,
 }
 
-fn generate(draw: &mut Draw) -> Lines {
-    let kernel = draw.pick(&[Kernel::AbsInner, Kernel::Affine, Kernel::Quadratic, Kernel::Opposite]);
-    Lines::draw(draw, kernel)
+/// Lines, with a choice among their duals.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Chosen {
+    #[serde(flatten)]
+    lines: Lines,
+    /// The solver's duals rise by this at y and fall by it at −y, if they then remain duals.
+    #[serde(with = "text")]
+    shift: Rational,
+}
+
+impl Instance for Chosen {
+    fn validate(&self) -> Result<(), String> {
+        self.lines.validate()
+    }
+}
+
+impl Chosen {
+    fn judge(&self, mutant: Option<thm_2_2::Mutant>, fixed_duals: bool, oracle: &Oracle) -> Judged {
+        let shift = |point: usize| if point.is_multiple_of(2) { self.shift.clone() } else { -&self.shift };
+        Split::new(&self.lines.finite(), mutant, oracle)?.with_duals_moved(shift).equivalence(fixed_duals, oracle)
+    }
+}
+
+fn generate(draw: &mut Draw) -> Chosen {
+    let kernel = draw.pick(&[Kernel::AbsInner, Kernel::Affine, Kernel::Quadratic, Kernel::Opposite, Kernel::Opposite]);
+    Chosen { lines: Lines::draw(draw, kernel), shift: draw.fraction(-4..=4, 12) }
 }

@@ -14,7 +14,7 @@ const THIRD: &str = "$A$ has no false connections.";
 
 pub const NO_WEIGHTS: (Mutant, &str) = (Mutant::NoWeights, r"$\eta$ stands for $\eta/\pi_l$");
 pub const NO_SCALING: (Mutant, &str) = (Mutant::NoScaling, r"The blocks are not divided by $\pi_l$");
-pub const FIXED_DUAL: (Mutant, &str) = (Mutant::FixedDual, "Statement 1 holds for whichever duals a solver returns");
+const FIXED_DUAL: (Mutant, &str) = (Mutant::FixedDual, "Statement 1 holds for whichever duals a solver returns");
 pub const LOOSER: (Mutant, &str) = (Mutant::Looser, r"$\alpha_i + \alpha_j$ may fall 1/4 short of $K_{ij}$");
 
 pub static WHOLE: Claim<Clustered, Mutant> = Claim {
@@ -135,7 +135,7 @@ pub struct Split<'a> {
     whole: Matrix,
     /// The block diagonal matrix of statement 2.
     assembled: Matrix,
-    /// The duals that the solver happened to return.
+    /// One choice of duals: at first, those that the solver happened to return.
     alpha: Vec<Rational>,
     /// What all duals of the clusters satisfy.
     bounds: Vec<PairBound<Rational>>,
@@ -163,7 +163,13 @@ impl<'a> Split<'a> {
         Ok(Self { instance, mutant, whole, assembled, alpha, bounds })
     }
 
-    /// Whether the three statements agree, with statement 1 about the solver's duals if `fixed_duals`.
+    /// Takes other duals in place of the solver's, if moving each by `shift` leaves them duals.
+    pub fn with_duals_moved(self, shift: impl Fn(usize) -> Rational) -> Self {
+        let moved: Vec<_> = self.alpha.iter().enumerate().map(|(point, dual)| dual + shift(point)).collect();
+        if self.bounds.iter().all(|bound| bound.is_met_by(&moved)) { Self { alpha: moved, ..self } } else { self }
+    }
+
+    /// Whether the three statements agree, with statement 1 about one choice of duals if `fixed_duals`.
     pub fn equivalence(&self, fixed_duals: bool, oracle: &Oracle) -> Judged {
         let first = if fixed_duals { self.own_duals_separate() } else { self.has_separating_duals(oracle)? };
         let third = ("statement 3", self.is_clean());
@@ -184,7 +190,7 @@ impl<'a> Split<'a> {
     }
 
     fn own_duals_separate(&self) -> bool {
-        self.separation().all(|PairBound { pair: (i, j), value, .. }| &self.alpha[i] + &self.alpha[j] >= value)
+        self.separation().all(|bound| bound.is_met_by(&self.alpha))
     }
 
     fn has_separating_duals(&self, oracle: &Oracle) -> Result<bool, Undecided> {
