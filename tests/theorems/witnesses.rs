@@ -59,6 +59,16 @@ fn a_witness_that_no_longer_refutes_is_rejected() {
     }
 }
 
+/// The committed witnesses are rewritten with each report. This one is not, since users keep theirs.
+#[test]
+fn a_witness_of_format_1_still_opens() {
+    let text = r#"{"format": 1, "claim": "ding/cor-2.4",
+        "instance": {"eta": "1/5", "labels": [0, 0, 0, 0, 1], "sigma": [2, 1], "k": [["0", "2", "0", "1", "0"],
+            ["2", "0", "1", "0", "0"], ["0", "1", "0", "2", "0"], ["1", "0", "2", "0", "0"], ["0", "0", "0", "0", "2"]]},
+        "proposals": [{"kind": "dual", "value": {"u": ["1", "0", "1", "0", "1/2"], "v": ["1", "0", "1", "0", "1/2"]}}]}"#;
+    assert!(recheck(text).unwrap().valid);
+}
+
 #[test]
 fn an_unknown_format_or_claim_is_an_error() {
     for text in [

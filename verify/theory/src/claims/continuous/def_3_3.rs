@@ -59,7 +59,7 @@ pub static EQUATION_46: Claim<Cap, Mutant> = Claim {
         citation: "Equation 46",
         title: "ρ as an integral of a power of the sine",
         hypothesis: CLOSED_FORM,
-        conclusion: r"$\rho_d(\alpha) = c_d x^m - 2\alpha c_d (d - 1) \int_0^{\arcsin\sqrt{x}} \sin^{d-2}\theta \, d\theta$.",
+        conclusion: r"$\rho_d(\alpha) = c_d x^m - 2\alpha c_d (d - 1) \int_0^{\arcsin\sqrt{x}} (\sin\theta)^{d-2} \, d\theta$.",
         note: "The appendix writes $D$ for $d$ in places.",
         ..About::FLOAT
     },
