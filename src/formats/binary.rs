@@ -5,7 +5,7 @@ use std::io::Read;
 use dashu::integer::{IBig, UBig};
 use rayon::prelude::*;
 
-use super::limits::{reserve, zeros};
+use super::limits::reserve;
 use super::matrix::Dense;
 use super::number::Number;
 use crate::{Error, Rational, Result};
@@ -46,7 +46,7 @@ impl Element {
     }
 
     pub fn read_vector<T: Number>(self, reader: &mut dyn Read, count: usize) -> Result<Vec<T>> {
-        let mut values = zeros(count)?;
+        let mut values = T::zeros(count)?;
         self.read_into(reader, &mut values).map(|()| values)
     }
 
@@ -104,13 +104,13 @@ impl Element {
     /// Reads an array stored row by row, or column by column, without ever holding it twice.
     pub fn read_dense<T: Number>(self, reader: &mut dyn Read, shape: [usize; 2], by_column: bool) -> Result<Dense<T>> {
         let [rows, columns] = shape;
-        let mut values = zeros(rows.saturating_mul(columns))?;
+        let mut values = T::zeros(rows.saturating_mul(columns))?;
         if !by_column || rows <= 1 || columns <= 1 {
             self.read_into(reader, &mut values)?;
             return Ok(Dense { rows, columns, values });
         }
         let most = STRIP.min(columns.div_ceil(8));
-        let mut strip: Vec<T> = zeros(rows * most)?;
+        let mut strip = T::zeros(rows * most)?;
         for first in (0..columns).step_by(most) {
             let width = most.min(columns - first);
             self.read_into(reader, &mut strip[..rows * width])?;

@@ -1,6 +1,9 @@
 //! No size that a file states is believed until it has been checked here.
 
-use rayon::prelude::*;
+use std::alloc::{Layout, alloc_zeroed};
+use std::ptr::NonNull;
+
+use bytemuck::Zeroable;
 
 use crate::memory::{budget, readable};
 use crate::{Error, Result};
@@ -23,20 +26,31 @@ pub(super) fn check_inflation(packed: u64, inflated: u64) -> Result<()> {
     Ok(())
 }
 
-/// Room for `count` values, or a refusal.
-pub(super) fn reserve<T>(values: &mut Vec<T>, count: usize) -> Result<()> {
-    let bytes = (values.len() as f64 + count as f64) * size_of::<T>() as f64;
-    if bytes <= budget() as f64 && values.try_reserve(count).is_ok() {
-        return Ok(());
-    }
-    Err(Error::Input(format!("it needs {} of memory, which is more than is available", readable(bytes))))
+/// Runs `allocate` for `count` values unless they are past the budget. Either failure becomes a refusal.
+fn within_memory<T, V>(count: usize, allocate: impl FnOnce() -> Option<V>) -> Result<V> {
+    let bytes = count as f64 * size_of::<T>() as f64;
+    let allocated = if bytes <= budget() as f64 { allocate() } else { None };
+    allocated
+        .ok_or_else(|| Error::Input(format!("it needs {} of memory, which is more than is available", readable(bytes))))
 }
 
-pub(super) fn zeros<T: Clone + Default + Send>(count: usize) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    reserve(&mut values, count)?;
-    values.par_extend(rayon::iter::repeat_n(T::default(), count).with_min_len(1 << 18));
-    Ok(values)
+/// Room for `count` more values, or a refusal.
+pub(super) fn reserve<T>(values: &mut Vec<T>, count: usize) -> Result<()> {
+    within_memory::<T, _>(values.len().saturating_add(count), || values.try_reserve(count).ok())
+}
+
+/// As `vec![0; count]`, whose pages are not touched until they are used, but with a refusal in place of an abort.
+pub(super) fn zeros<T: Zeroable>(count: usize) -> Result<Vec<T>> {
+    within_memory::<T, _>(count, || {
+        let layout = Layout::array::<T>(count).ok()?;
+        if layout.size() == 0 {
+            return Some(Vec::new());
+        }
+        // SAFETY: the layout is not empty, and is that of `count` values, each of which is valid when all zero.
+        unsafe {
+            NonNull::new(alloc_zeroed(layout)).map(|start| Vec::from_raw_parts(start.as_ptr().cast(), count, count))
+        }
+    })
 }
 
 /// Refuses a header that promises `count` values of `size` bytes when only `held` bytes follow.

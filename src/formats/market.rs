@@ -1,6 +1,6 @@
 //! Matrix Market: a banner, comments, a line of sizes, and then one entry a line.
 
-use super::limits::{check_promise, reserve, zeros};
+use super::limits::{check_promise, reserve};
 use super::matrix::Dense;
 use super::number::Number;
 use super::request::{Purpose, Request, Table};
@@ -135,7 +135,7 @@ impl Header {
     /// Values run down the columns; a symmetric matrix gives only its lower triangle.
     fn array<T: Number>(&self, lines: Lines) -> Result<Table<T>> {
         let [rows, columns] = self.shape;
-        let mut values: Vec<T> = zeros(rows * columns)?;
+        let mut values = T::zeros(rows * columns)?;
         let top = |j: usize| match self.symmetry {
             Symmetry::General => 0,
             Symmetry::Symmetric => j,

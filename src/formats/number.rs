@@ -2,8 +2,9 @@
 
 use std::ops::{AddAssign, Neg};
 
-use crate::Rational;
+use super::limits::{reserve, zeros};
 use crate::checker::exact::text;
+use crate::{Rational, Result};
 
 /// Longer text is taken for a mistake, since exact arithmetic on it would never end.
 const MAX_EXACT_DIGITS: usize = 100_000;
@@ -16,6 +17,7 @@ pub(super) trait Number: Clone + Default + PartialEq + AddAssign + Neg<Output = 
     /// A decimal or `p/q`.
     fn parse(text: &[u8]) -> Option<Self>;
     fn nearest_float(&self) -> f64;
+    fn zeros(count: usize) -> Result<Vec<Self>>;
 
     fn is_finite(&self) -> bool {
         true
@@ -57,6 +59,10 @@ impl Number for f64 {
         *self
     }
 
+    fn zeros(count: usize) -> Result<Vec<Self>> {
+        zeros(count)
+    }
+
     fn as_floats(values: &mut [Self]) -> Option<&mut [f64]> {
         Some(values)
     }
@@ -81,5 +87,12 @@ impl Number for Rational {
 
     fn nearest_float(&self) -> f64 {
         self.to_f64().value()
+    }
+
+    fn zeros(count: usize) -> Result<Vec<Self>> {
+        let mut values = Vec::new();
+        reserve(&mut values, count)?;
+        values.resize(count, Self::ZERO);
+        Ok(values)
     }
 }

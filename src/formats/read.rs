@@ -89,6 +89,9 @@ pub(super) fn read_table<T: Number>(
         [] => "the file is empty",
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return npz::read(input, length, request, notes),
         _ if matlab::is_header(&start) => return matlab::read(input, length, request, notes),
+        _ if extension == "mat" && start.contains(&0) && !start.starts_with(npy::MAGIC) => {
+            "it is not a MATLAB v5 or v7 file; save it with save -v7"
+        }
         _ if request.options.var.is_some() && !matches!(request.purpose, Purpose::Labels(_)) => {
             "an array was named, but only .npz and .mat files hold named arrays"
         }
@@ -96,7 +99,6 @@ pub(super) fn read_table<T: Number>(
         [0x1f, 0x8b, ..] => "it is compressed with gzip; unpack it first",
         [0x89, b'H', b'D', b'F', ..] => "it is an HDF5 file; save the array as .npy, or with save -v7",
         _ if start.starts_with(b"# Created by Octave") => "it is in Octave's text format; save it with save -v7",
-        _ if extension == "mat" && start.contains(&0) => "it is not a MATLAB v5 or v7 file; save it with save -v7",
         _ if extension == "npy" || extension == "npz" => "it does not start as NumPy's files do",
         _ => {
             let lines = text::Lines::open(input, length)?;

@@ -72,7 +72,7 @@ impl<T: Number> Compressed<T> {
         let mut starts: Vec<usize> = zeros(shape[0] + 1)?;
         rows.iter().for_each(|&i| starts[i as usize + 1] += 1);
         starts.iter_mut().fold(0, |total, count| total + std::mem::replace(count, total));
-        let (mut sorted_columns, mut sorted_values) = (zeros(rows.len())?, zeros(rows.len())?);
+        let (mut sorted_columns, mut sorted_values) = (zeros(rows.len())?, T::zeros(rows.len())?);
         for ((i, j), value) in rows.into_iter().zip(columns).zip(values) {
             let next = &mut starts[i as usize + 1];
             (sorted_columns[*next], sorted_values[*next]) = (j, value);
@@ -117,7 +117,7 @@ impl<T: Number> Compressed<T> {
 
     pub fn into_dense(mut self) -> Result<Dense<T>> {
         let (rows, columns) = (self.starts.len() - 1, self.width);
-        let mut values = zeros(rows.saturating_mul(columns))?;
+        let mut values = T::zeros(rows.saturating_mul(columns))?;
         for (i, span) in self.starts.windows(2).enumerate() {
             (span[0]..span[1])
                 .for_each(|at| values[i * columns + self.columns[at] as usize] = take(&mut self.values[at]));

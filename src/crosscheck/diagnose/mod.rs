@@ -87,12 +87,13 @@ pub(super) fn diagnose(reference: &Reference, rows: Rows, distance: Distance) ->
     if !found.is_empty() {
         return Ok(found);
     }
-    found.extend(suspect.scaling()?);
+    let sums = suspect.sums();
+    found.extend(suspect.scaling(&sums)?);
     found.extend(suspect.forbidden_diagonal());
     found.extend(suspect.negative_entries());
-    let sums = suspect.sums();
-    if found.is_empty() || sums.fault == Fault::Unconverged {
-        found.push(sums);
+    let feasibility = suspect.feasibility(&sums);
+    if found.is_empty() || feasibility.fault == Fault::Unconverged {
+        found.push(feasibility);
     }
     Ok(found)
 }
@@ -142,14 +143,20 @@ impl Suspect<'_> {
         self.is_material(squares).then_some(Diagnosis { fault: Fault::NegativeEntries, message })
     }
 
-    /// Either the sums are off by enough to matter, or they are right and the fault lies elsewhere.
-    fn sums(&self) -> Diagnosis {
+    /// Of the rows, then of the columns.
+    fn sums(&self) -> Vec<f64> {
         let n = self.rows.n;
         let mut sums = vec![0.0; 2 * n];
         for (i, j, value) in self.rows.entries() {
             sums[i] += value;
             sums[n + j] += value;
         }
+        sums
+    }
+
+    /// Either the sums are off by enough to matter, or they are right and the fault lies elsewhere.
+    fn feasibility(&self, sums: &[f64]) -> Diagnosis {
+        let n = self.rows.n;
         let misses = sums.iter().map(|sum| (sum / n as f64 - 1.0).abs()).enumerate().rev();
         let (at, miss) = misses.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
         // A loose tolerance must not make a matrix count as feasible, nor a tight one hide a far larger fault.

@@ -105,10 +105,8 @@ impl Suspect<'_> {
 impl Explanation {
     fn diagnosis(&self, requested: f64) -> Diagnosis {
         let formula = self.formula.map_or_else(|| format!("{:.6}·eta", self.eta / requested), String::from);
-        let message = format!(
-            "this is the optimum for {formula} = {:.6e} (its distance from that is {})",
-            self.eta, self.distance
-        );
+        let message =
+            format!("this is the optimum for {formula} = {:?} (its distance from that is {})", self.eta, self.distance);
         Diagnosis { fault: Fault::OtherEta { eta: self.eta }, message }
     }
 }

@@ -9,9 +9,17 @@ use crate::plot::short;
 const SHARES: [f64; 4] = [0.1, 1e-3, 1e-12, 1e-290];
 /// The rebuilt matrix must agree this well. Smooth answers are roughly exponential in K without being scalings.
 const AGREEMENT: f64 = 1e-4;
+/// The iteration leaves the rows or the columns at least this near their sums. A solver that never moved from a
+/// multiple of K does not.
+const LEVELLED: f64 = 0.1;
 
 impl Suspect<'_> {
-    pub(super) fn scaling(&self) -> Result<Option<Diagnosis>> {
+    pub(super) fn scaling(&self, sums: &[f64]) -> Result<Option<Diagnosis>> {
+        let n = self.rows.n;
+        let is_levelled = |side: &[f64]| side.iter().all(|sum| (sum / n as f64 - 1.0).abs() <= LEVELLED);
+        if n == 1 || !sums.chunks(n).any(is_levelled) {
+            return Ok(None);
+        }
         let (affinity, monitor) = (self.reference.affinity, &self.reference.options.monitor);
         let fit =
             |x: &dyn Fn(f64) -> f64| Fit::new(self.rows, &SHARES, |i, j, a| [x(affinity.entry(i, j)), a.ln()], monitor);
@@ -21,7 +29,7 @@ impl Suspect<'_> {
         } else {
             let entropic = fit(&|k| k / eta)?;
             // A 2 × 2 matrix has one cycle, which some ε always fits.
-            match entropic.slope.filter(|_| self.rows.n > 2) {
+            match entropic.slope.filter(|_| n > 2) {
                 Some(slope) if self.is_rebuilt(&entropic, &|k| k / eta, slope)? => {
                     format!("exp(K/{})", short(eta / slope))
                 }

@@ -113,6 +113,7 @@ fn no_story_is_told_about_an_arbitrary_answer() {
             (mixed, Fault::FeasibleNotOptimal),
             (vec![1.0; n * n], Fault::FeasibleNotOptimal),
             (vec![0.0; n * n], Fault::Unconverged),
+            (case.problem.k.concat(), Fault::Unconverged),
         ] {
             assert_eq!(faults(&judged(&case.problem, &a, &CheckOptions::default())), [fault], "{}", case.problem.id);
         }

@@ -62,6 +62,8 @@ fn a_bad_cell_is_an_error_with_its_place() {
         ("1,2\n3,1e999\n", "line 2, column 2"),
         ("1,2,3\n4,5\n7,8,9\n", "line 2, column 3: the cell is missing"),
         ("1,2\n3,4,5\n6,7\n", "line 2, column 3: \"5\" lies outside"),
+        ("a,b,c\n1,2,\n3,4,\n", "line 2, column 3: the cell is empty"),
+        ("1.234,5;2\n3;4\n", "without thousands separators"),
         ("1,234\t5\n6\t7\n", "may group thousands"),
         ("1,5;2\n1.234;7\n", "line 2 has a decimal point"),
         ("a,b\nc,d\n", "not a row of numbers"),
@@ -137,6 +139,7 @@ fn labels_come_in_a_column_or_a_row() {
         "\"\",\"x\"\n\"1\",\"b c\"\n\"2\",\"a\"\n\"3\",\"b c\"\n",
         "\"x\"\n\"1\" \"b c\"\n\"2\" \"a\"\n\"3\" \"b c\"\n",
         "id;kind\np;b c\nq;a\nr;b c\n",
+        "id,Class,seen\n1,b c,yes\n2,a,yes\n3,b c,no\n",
         "b c,a,b c\n",
         "\"b c\" a \"b c\"\n",
     ];
@@ -153,5 +156,9 @@ fn labels_are_never_shifted_to_fit() {
     assert_refused("kind\n0\n1\n", Labels(3), "2 labels for 3 points");
     assert_refused("0,a\n1,\n2,b\n", Labels(3), "line 2, column 2: the cell is empty");
     assert_refused("2,a\n0,a\n1,b\n", Labels(3), "out of order");
+    assert_refused("id,kind\n1,\n2,\n3,\n", Labels(3), "no labels");
+    assert_refused("id,label\n2,a\n0,a\n1,b\n", Labels(3), "out of order");
+    assert_refused("\"a\nb\"\nc\n", Labels(3), "quote is not closed");
+    assert_refused("cat\ndog\nCat.\n", Labels(3), "differ only in case");
     assert_refused("1\nnan\n2\n", Labels(3), "missing label");
 }

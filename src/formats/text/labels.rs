@@ -1,13 +1,18 @@
 //! Labels in text: one a line, perhaps under a header and beside an index, or all on one line.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::cells::{Separator, content, float, is_digits, is_word};
+use super::names::INDEX_HEADINGS;
 use super::{Line, Lines};
 use crate::{Error, Result};
 
 /// At most this many lines of title and header precede the labels.
 const MAX_PREAMBLE: usize = 4;
+/// A table with more cells than this for each point is not a file of labels.
+const MAX_COLUMNS: usize = 64;
 /// What a column of labels is usually called.
 const HEADINGS: [&str; 8] = ["label", "labels", "class", "cluster", "group", "target", "species", "v1"];
 
@@ -28,6 +33,10 @@ pub fn read(lines: Lines, n: usize, heading: Option<&str>, notes: &mut Vec<Strin
     let mut rows: Vec<Row> = Vec::new();
     let parse = |line: Line, part: &mut Vec<Row>| {
         let Some(line) = content(line) else { return Ok(()) };
+        let is_unclosed = memchr::memchr_iter(b'"', line.text).count() % 2 == 1;
+        if is_unclosed && separator.split(line.text).any(|cell| cell.starts_with(b"\"")) {
+            return Err(line.error("a quote is not closed; a label must be on one line"));
+        }
         let word = |cell| str::from_utf8(cell).map(|word| word.trim().replace("\"\"", "\""));
         let cells = separator.cells(line.text).into_iter().map(word).collect::<std::result::Result<_, _>>();
         part.push(Row {
@@ -36,8 +45,13 @@ pub fn read(lines: Lines, n: usize, heading: Option<&str>, notes: &mut Vec<Strin
         });
         Ok(())
     };
+    let mut cells = 0;
     lines.parse_after(0, parse, |part| {
+        cells += part.iter().map(|row| row.cells.len()).sum::<usize>();
         rows.extend(part);
+        if cells > MAX_COLUMNS * (n + MAX_PREAMBLE) {
+            return Err(Error::Input(format!("it holds far more than the labels of {n} points")));
+        }
         Ok(())
     })?;
 
@@ -56,8 +70,26 @@ pub fn read(lines: Lines, n: usize, heading: Option<&str>, notes: &mut Vec<Strin
         }
         _ => return Err(miscount(rows.len(), n, "")),
     };
+    check_spellings(&labels)?;
     notes.extend(preamble.iter().map(|row| format!("line {} was taken as a title or a header of names", row.line)));
     Ok(labels)
+}
+
+/// `Cat`, `cat` and `cat.` may be one label typed three ways. Single letters are taken as they are.
+fn check_spellings(labels: &[String]) -> Result<()> {
+    let (mut seen, mut spellings) = (HashSet::new(), HashMap::new());
+    for label in
+        labels.iter().filter(|label| seen.insert(*label) && label.chars().nth(1).is_some() && is_word(label.as_bytes()))
+    {
+        let plain: String = label.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
+        if let Some(other) = spellings.insert(plain, label) {
+            return Err(Error::Input(format!(
+                "the labels {other:?} and {label:?} differ only in case, a final point or Unicode form; \
+                 spell them alike, or rename one"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn miscount(found: usize, n: usize, hint: &str) -> Error {
@@ -104,9 +136,24 @@ fn column(preamble: &[Row], body: &[Row], heading: Option<&str>, notes: &mut Vec
         header.iter().position(|cell| cell == heading).map(|at| at + width.saturating_sub(header.len()))
     };
     let labels = |cell| body.iter().map(|row| label(row, cell)).collect::<Result<Vec<_>>>();
-    match (heading, &(0..width).filter(is_used).take(3).collect::<Vec<_>>()[..]) {
+    let header = preamble.last().map_or(&[][..], |row| &row.cells);
+    let is_among = |names: &[&str], cell: &String| names.contains(&&*cell.to_lowercase());
+    let usual: Vec<&String> = header.iter().filter(|cell| is_among(&HEADINGS, cell)).collect();
+    let used: Vec<usize> = (0..width).filter(is_used).take(3).collect();
+    let has_index_alone =
+        header.len() > width && width == 1 || matches!(header, [only] if is_among(&INDEX_HEADINGS[1..4], only));
+    let heading = heading.or((usual.len() == 1 && used.len() > 1).then(|| usual[0].as_str()));
+    match (heading, &used[..]) {
         (Some(heading), _) => {
-            labels(headed(heading).ok_or_else(|| Error::Input(format!("no column is headed {heading:?}")))?)
+            let cell = headed(heading).ok_or_else(|| Error::Input(format!("no column is headed {heading:?}")))?;
+            if cell > 0 && (header.len() < width || is_among(&INDEX_HEADINGS, &header[0])) {
+                check_index(body, 0)?;
+            }
+            notes.push(format!("the column headed {heading:?} was taken as the labels"));
+            labels(cell)
+        }
+        (None, &[only]) if has_index_alone && check_index(body, only).is_ok() => {
+            Err(body[0].error(only + 1, "the cell is empty, so there is an index but no labels"))
         }
         (None, &[only]) => labels(only),
         (None, &[index, second]) => {
@@ -146,6 +193,7 @@ fn check_preamble(preamble: &[Row], body: &[Row], labels: &[String]) -> Result<(
     let heads = |name: &String, labels: &[String]| !labels.contains(name) && (is_word(name.as_bytes()) || name == "0");
     let is_header = |row: &Row| match &row.cells[..] {
         [corner, ..] if corner.is_empty() => true,
+        cells if cells.len() > 2 => is_header_row(row),
         [_] if body[0].cells.len() > 1 => true,
         [corner, _] if is_digits(body[0].cells[0].as_bytes()) => is_word(corner.as_bytes()),
         cells => cells.last().is_some_and(|name| heads(name, labels)),

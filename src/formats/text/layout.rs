@@ -62,15 +62,16 @@ impl Layout {
         let numeric: Vec<&Row> = rows.iter().filter(|row| has_number(&row.cells)).collect();
         let frequency = |width: &usize| (numeric.iter().filter(|row| row.cells.len() == *width).count(), *width);
         let width = numeric.iter().map(|row| row.cells.len()).max_by_key(frequency);
-        let width = width.ok_or_else(|| no_numbers(&rows))?;
-        let full = || numeric.iter().filter(|row| row.cells.len() == width && !row.cells[0].is_empty());
+        let usual = width.ok_or_else(|| no_numbers(&rows))?;
+        let width = headed_width(&rows, separator, margin).map_or(usual, |headed| headed.max(usual));
+        let full = || numeric.iter().filter(|row| row.cells.len() == usual && !row.cells[0].is_empty());
         let has_index = match names {
             Some(names) => matches!(names, Names::Index | Names::Both),
             None => 2 * full().filter(|row| is_word(row.cells[0])).count() > full().count(),
         };
 
         let is_prose = |row: &Row| {
-            let is_title = row.cells.len() != width && row.cells.first().is_some_and(|cell| is_word(cell));
+            let is_title = row.cells.len() != usual && row.cells.first().is_some_and(|cell| is_word(cell));
             is_title && !(has_index && is_data(&row.cells)) || is_all_words(&row.cells)
         };
         let prose = match names {
@@ -130,6 +131,13 @@ impl Style {
             rest_is_floats: rest.peek().is_some() && rest.all(|cell| !is_digits(cell)),
         }
     }
+}
+
+/// The header's width, if the first row has a cell under each name. Then an empty last column is not overlooked.
+fn headed_width(rows: &[Row], separator: Separator, margin: usize) -> Option<usize> {
+    let first = rows.iter().position(|row| has_number(&row.cells))?;
+    let names = rows[..first].last()?.cells.len();
+    (separator.split(rows[first].line.text).count() == margin + names).then_some(names)
 }
 
 /// The separator under which most lines look like data; among equals, the one that finds most numbers.

@@ -11,9 +11,9 @@ use crate::formats::input::Input;
 use crate::formats::limits::{reserve, zeros};
 use crate::{Error, Result};
 
-const BLOCK: usize = 1 << 22;
+const BLOCK: usize = 1 << 21;
 /// One thread's share of a block.
-const PIECE: usize = 1 << 17;
+const PIECE: usize = 1 << 16;
 /// The head of a file holds at least this many lines, if the file does.
 const HEAD_LINES: usize = 8;
 const MAX_LINE: usize = 1 << 26;

@@ -121,6 +121,13 @@ impl<T: Number> Part<T> {
     }
 }
 
+fn is_grouped(cell: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(cell);
+    let mut groups = text.trim_start_matches('-').split(|mark: char| ".,'".contains(mark) || mark.is_whitespace());
+    groups.clone().nth(1).is_some_and(|group| group.len() == 3)
+        && groups.all(|group| cells::is_digits(group.as_bytes()))
+}
+
 fn not_a_number(cell: &[u8], line: Line, column: usize) -> Error {
     match cells::float(cell) {
         _ if cell.is_empty() => line.cell_error(column, "the cell is empty"),
@@ -128,6 +135,10 @@ fn not_a_number(cell: &[u8], line: Line, column: usize) -> Error {
             line.cell_error(column, format_args!("{} is too long or too small to take exactly", excerpt(cell)))
         }
         Some(_) => line.cell_error(column, format_args!("{} is not a finite number", excerpt(cell))),
+        None if is_grouped(cell) => line.cell_error(
+            column,
+            format_args!("{} is not a number; save it without thousands separators", excerpt(cell)),
+        ),
         None => line.cell_error(column, format_args!("{} is not a number", excerpt(cell))),
     }
 }

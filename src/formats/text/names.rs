@@ -6,7 +6,7 @@ use crate::formats::number::Number;
 use crate::{Error, Result};
 
 /// Headings of a column that numbers the rows.
-const INDEX_HEADINGS: [&str; 9] = ["", "id", "idx", "index", "row", "name", "node", "no.", "unnamed: 0"];
+pub const INDEX_HEADINGS: [&str; 9] = ["", "id", "idx", "index", "row", "name", "node", "no.", "unnamed: 0"];
 /// A count this long does not arise by chance in a row of data,
 const LONG_HEADER: usize = 5;
 /// nor one this long in a column.
