@@ -61,7 +61,7 @@ impl Args {
         let (result, solver) = match &self.answers {
             Some(folder) => (self.grade(folder, cases, &options)?, folder.display().to_string()),
             None => (
-                self.run_program(&cases, &options)?,
+                self.run_program(&cases, &options, &console.program)?,
                 shell_line(self.command.iter().map(|word| word.to_string_lossy()))?,
             ),
         };
@@ -93,7 +93,7 @@ impl Args {
         conform(&cases, |problem| Ok(answers.ask(problem)), options)
     }
 
-    fn run_program(&self, cases: &[Case], options: &ConformOptions) -> Result<Conformance> {
+    fn run_program(&self, cases: &[Case], options: &ConformOptions, own_name: &str) -> Result<Conformance> {
         let mut program = Program::new(self.command.clone(), self.timeout, options.check.monitor.clone());
         let mut result = conform(cases, |problem| program.ask(problem), options)?;
         let log = program.finish();
@@ -102,11 +102,10 @@ impl Args {
         }
         let (row_sum, tolerance, timeout) = (result.row_sum, result.tolerance, self.timeout.as_secs_f64());
         for (number, failure) in (1..).zip(&mut result.failures) {
-            let own_name = std::env::args_os().next().unwrap_or_else(|| "dsverify".into());
             let settings = format!("conform --row-sum {row_sum} --tol {tolerance:e} --timeout {timeout} --no-shrink");
-            let (own_name, selection) = (own_name.to_string_lossy(), self.selection(failure, number)?);
+            let selection = self.selection(failure, number)?;
             let words =
-                [own_name].into_iter().chain(settings.split(' ').map(Into::into)).chain(selection.map(Into::into));
+                [own_name].into_iter().chain(settings.split(' ')).map(Into::into).chain(selection.map(Into::into));
             let command = self.command.iter().map(|word| word.to_string_lossy());
             failure.replay = Some(shell_line(words.chain(["--".into()]).chain(command))?);
         }

@@ -26,14 +26,16 @@ pub enum Status {
 }
 
 pub struct Console {
+    /// The first word of the command line.
+    pub program: String,
     json: bool,
     progress: Arc<Progress>,
 }
 
 impl Console {
-    pub(super) fn new(json: bool) -> Self {
+    pub(super) fn new(program: String, json: bool) -> Self {
         let progress = Progress { bar: ProgressBar::hidden(), start: Instant::now(), shown: Once::new() };
-        Self { json, progress: Arc::new(progress) }
+        Self { program, json, progress: Arc::new(progress) }
     }
 
     /// Draws on standard error, if that is a terminal.

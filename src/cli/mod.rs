@@ -81,6 +81,8 @@ impl Command {
 
 /// Runs a command line, whose first word is the program's name, and returns its exit code.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let mut words = words.into_iter().peekable();
+    let program = words.peek().map_or("dsverify".into(), |word| word.to_string_lossy().into_owned());
     let Arguments { command, json, threads } = match Arguments::try_parse_from(words) {
         Ok(arguments) => arguments,
         Err(usage) => {
@@ -88,7 +90,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
             return usage.exit_code() as u8;
         }
     };
-    let console = Console::new(json);
+    let console = Console::new(program, json);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
     let outcome = pool.map_err(Error::input).and_then(|pool| pool.install(|| command.run(&console)));
     outcome.unwrap_or_else(|error| console.fail(&error)) as u8

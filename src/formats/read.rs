@@ -53,6 +53,11 @@ pub fn read_labels(path: &Path, options: ReadOptions, n: usize) -> Result<Loaded
     })
 }
 
+/// Refuses a shape that K cannot have, as it is refused in a file.
+pub fn check_square(rows: usize, columns: usize) -> Result<()> {
+    Request { purpose: Purpose::Matrix, max_rows: MAX_SIZE, options: ReadOptions::default() }.admit([rows, columns])
+}
+
 fn into_matrix(table: Table<f64>) -> Result<Matrix> {
     match table {
         Table::Sparse(sparse) => sparse.into_square().map(Matrix::Sparse),

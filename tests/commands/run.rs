@@ -61,8 +61,9 @@ impl Outcome {
 
     /// Asserts exit code 2, with a message that contains `cause`.
     #[track_caller]
-    pub fn is_refused(self, cause: &str) {
-        let Self { stderr, .. } = self.exits(2);
+    pub fn is_refused(&self, cause: &str) {
+        let Self { code, stdout, stderr } = self;
+        assert_eq!(*code, 2, "{stdout}{stderr}");
         assert!(stderr.contains(cause), "{cause:?} is not in: {stderr}");
     }
 }
