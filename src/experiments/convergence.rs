@@ -1,16 +1,15 @@
 //! How fast the duals of a sample from one subspace approach their continuous limit, ρ_d⁻¹(η/π).
 
-use rayon::prelude::*;
-use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;
 
-use super::{Experiment, Figure, Reproduction, Results, Setting, Table};
+use super::lab::alphas;
+use super::scores::confidence_interval;
+use super::{Experiment, Figure, Lab, Reproduction, Results, Table};
 use crate::kernels::{KernelChoice, KernelName};
 use crate::plot::{Axis, Plot, Series, Style, short};
-use crate::solve::{Options, Target, solve};
 use crate::theory::generate::Subspaces;
 use crate::theory::rho::Rho;
-use crate::{Affinity, Diagonal, Error, Eta, Result};
+use crate::{Affinity, Diagonal, Result};
 
 pub static EXPERIMENT: Experiment = Experiment {
     id: "beyond/dual-convergence",
@@ -42,14 +41,15 @@ struct Slope {
     interval: [f64; 2],
 }
 
-fn run(setting: &Setting) -> Result<Results> {
-    let (sizes, trials) = setting.effort.choose((&SIZES[..4], 24), (&SIZES, 32), (&SIZES, 100));
-    let curves = DIMENSIONS.iter().map(|&d| measure(d, sizes, trials, setting)).collect::<Result<Vec<_>>>()?;
+fn run(lab: &Lab) -> Result<Results> {
+    let (sizes, trials) = lab.setting.effort.choose((&SIZES[..4], 24), (&SIZES, 32), (&SIZES, 100));
+    lab.setting.monitor.begin(EXPERIMENT.id, DIMENSIONS.len() * sizes.len() * trials);
+    let curves = DIMENSIONS.iter().map(|&d| measure(d, sizes, trials, lab)).collect::<Result<Vec<_>>>()?;
     let converges = curves.iter().all(|curve| curve.rate.interval[1] < SLOWEST_RATE);
     let rates: Vec<_> =
         curves.iter().map(|c| format!("$n^{{{:.2}}}$ for $d = {}$", c.rate.estimate, c.dimension)).collect();
     Ok(Results {
-        verdict: if converges { Reproduction::Reproduced } else { Reproduction::NotReproduced },
+        verdict: Reproduction::of(converges),
         summary: format!(
             r"The distance of a sample's duals from $\rho_d^{{-1}}(\eta/\pi)$ falls as {}. Theorems 3.5 and 3.8 describe the limit, so a finite sample can miss their thresholds on either side.",
             rates.join(", ")
@@ -66,29 +66,26 @@ fn run(setting: &Setting) -> Result<Results> {
     })
 }
 
-fn measure(dimension: usize, sizes: &[usize], trials: usize, setting: &Setting) -> Result<Curve> {
+fn measure(dimension: usize, sizes: &[usize], trials: usize, lab: &Lab) -> Result<Curve> {
     let limit = Rho::new(dimension as u64)?.inverse(ETA)?.alpha;
     let trial_sizes: Vec<usize> = sizes.iter().flat_map(|&n| std::iter::repeat_n(n, trials)).collect();
-    let log_error = |(trial, &n): (usize, &usize)| {
-        let seed = setting.trial_seed(&format!("{}/{dimension}", EXPERIMENT.id), trial);
-        Ok(sampled_duals(dimension, n, seed, setting)?.iter().map(|alpha| alpha - limit).quadratic_mean().ln())
+    let log_error = |trial: usize, seed| {
+        Ok(sampled_duals(dimension, trial_sizes[trial], seed, lab)?
+            .iter()
+            .map(|alpha| alpha - limit)
+            .quadratic_mean()
+            .ln())
     };
-    let log_errors = trial_sizes.par_iter().enumerate().map(log_error).collect::<Result<Vec<f64>>>()?;
+    let log_errors = lab.trials(&format!("{}/{dimension}", EXPERIMENT.id), trial_sizes.len(), log_error)?;
     let log_sizes: Vec<f64> = trial_sizes.iter().map(|&n| (n as f64).ln()).collect();
     let errors = sizes.iter().zip(log_errors.chunks(trials)).map(|(&n, logs)| [n as f64, logs.mean().exp()]).collect();
     Ok(Curve { dimension, limit, errors, rate: Slope::fit(&log_sizes, &log_errors) })
 }
 
-fn sampled_duals(dimension: usize, n: usize, seed: u64, setting: &Setting) -> Result<Vec<f64>> {
+fn sampled_duals(dimension: usize, n: usize, seed: u64, lab: &Lab) -> Result<Vec<f64>> {
     let sample = Subspaces { sizes: vec![n], dimension, ambient: dimension, angle: None }.sample(seed)?;
     let kernel = KernelChoice::from(KernelName::AbsInner).prepare(sample.values, dimension)?;
-    let options = Options { monitor: setting.monitor.quiet(), ..Options::default() };
-    let solution = solve(&Affinity::kernel(kernel, Diagonal::Keep)?, Target::Eta(Eta::new(ETA)?), &options)?;
-    if !solution.reached() {
-        return Err(Error::Unfinished(format!("a sample of {n} points was not solved to {:e}", solution.tolerance)));
-    }
-    let dual = solution.certified.dual().rounded();
-    Ok(dual.rows.iter().zip(dual.columns).map(|(u, v)| u.midpoint(v)).collect())
+    Ok(alphas(&lab.project(&Affinity::kernel(kernel, Diagonal::Keep)?, ETA)?))
 }
 
 impl Slope {
@@ -96,8 +93,7 @@ impl Slope {
     fn fit(x: &[f64], y: &[f64]) -> Self {
         let (estimate, freedom) = (x.covariance(y) / x.variance(), x.len() as f64 - 2.0);
         let standard_error = ((y.variance() / x.variance() - estimate * estimate).max(0.0) / freedom).sqrt();
-        let quantile = StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.inverse_cdf(0.975));
-        Self { estimate, interval: [-1.0, 1.0].map(|side| estimate + side * quantile * standard_error) }
+        Self { estimate, interval: confidence_interval(estimate, standard_error, freedom) }
     }
 }
 

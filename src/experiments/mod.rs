@@ -1,18 +1,34 @@
 //! Measurements on sampled data: the paper's table and figures, and how samples approach its continuous limit.
 
+mod block_model;
 mod convergence;
+mod fig_1_and_3;
+mod fig_2;
+mod fig_4;
+mod fig_5;
+mod lab;
 mod results;
+mod scores;
+mod table_1;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use lab::Lab;
 pub use results::{Figure, Finding, Reproduction, Results, Table};
 
-use crate::theory::claim::instance_seed;
 use crate::{Monitor, Result};
 
 /// Every experiment, in the order of the report.
-pub static ALL: &[&Experiment] = &[&convergence::EXPERIMENT];
+pub static ALL: &[&Experiment] = &[
+    &fig_1_and_3::FIGURE_1,
+    &fig_2::EXPERIMENT,
+    &fig_1_and_3::FIGURE_3,
+    &table_1::EXPERIMENT,
+    &fig_4::EXPERIMENT,
+    &fig_5::EXPERIMENT,
+    &convergence::EXPERIMENT,
+];
 
 pub struct Experiment {
     /// Permanent, like a claim's.
@@ -22,7 +38,7 @@ pub struct Experiment {
     /// The pinned verdict. A run never copies it: it fails if it computes another.
     pub expected: Reproduction,
     /// The results must depend only on the setting, not on the number of threads.
-    pub run: fn(&Setting) -> Result<Results>,
+    pub run: fn(&Lab) -> Result<Results>,
 }
 
 /// How much work a report does.
@@ -53,11 +69,4 @@ pub struct Setting {
     pub seed: u64,
     pub effort: Effort,
     pub monitor: Monitor,
-}
-
-impl Setting {
-    /// The seed of one trial of the named part of an experiment.
-    pub fn trial_seed(&self, part: &str, trial: usize) -> u64 {
-        instance_seed(self.seed, part, trial)
-    }
 }

@@ -17,6 +17,24 @@ pub enum Reproduction {
 }
 
 impl Reproduction {
+    pub(super) fn of(holds: bool) -> Self {
+        if holds { Self::Reproduced } else { Self::NotReproduced }
+    }
+
+    /// The verdict of an experiment that consists of these findings.
+    pub(super) fn of_all(findings: &[Finding]) -> Self {
+        let all_among = |verdicts: &[Self]| findings.iter().all(|finding| verdicts.contains(&finding.verdict));
+        if all_among(&[Self::NotReproduced]) {
+            Self::NotReproduced
+        } else if all_among(&[Self::Reproduced]) {
+            Self::Reproduced
+        } else if all_among(&[Self::Reproduced, Self::ReproducedWithChange]) {
+            Self::ReproducedWithChange
+        } else {
+            Self::PartlyReproduced
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Reproduced => "reproduced",

@@ -39,6 +39,11 @@ impl Axis {
         Self { range: Some([start, end]), ..self }
     }
 
+    /// Ticks at these values alone, written without an exponent.
+    pub fn ticked(self, values: &[f64]) -> Self {
+        Self { ticks: values.iter().map(|&value| (value, value.to_string())).collect(), ..self }
+    }
+
     /// Keeps only the ticks at whole numbers. Set the range first.
     pub fn whole(self) -> Self {
         let ticks = self.fit(std::iter::empty()).ticks.into_iter().filter(|(at, _)| at.fract() == 0.0).collect();

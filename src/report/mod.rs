@@ -18,7 +18,7 @@ use rayon::prelude::*;
 pub use folder::Folder;
 pub use model::{ClaimRow, ExperimentRow, FORMAT, Mutants, Report, Standing, Statement};
 
-use crate::experiments::{self, Experiment, Setting};
+use crate::experiments::{self, Experiment, Lab, Setting};
 use crate::theory::claim::{Plan, Testable, is_under};
 use crate::theory::claims;
 use crate::theory::solvers::Solvers;
@@ -67,7 +67,11 @@ pub fn run(selection: &Selection, setting: &Setting, solvers: Solvers) -> Result
     let measure = |experiment: &&Experiment| {
         monitor.begin(experiment.id, 0);
         monitor.advance(1)?;
-        Ok(ExperimentRow::new(experiment, (experiment.run)(setting)?))
+        let results = (experiment.run)(&Lab { setting, solvers }).map_err(|error| match error {
+            Error::Unfinished(cause) => Error::Unfinished(format!("{} has no verdict: {cause}", experiment.id)),
+            other => other,
+        });
+        Ok(ExperimentRow::new(experiment, results?))
     };
     let experiments = selection.experiments.iter().map(measure).collect::<Result<Vec<_>>>()?;
 

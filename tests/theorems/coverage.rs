@@ -26,7 +26,7 @@ const STATEMENTS: [&str; 19] = [
     "footnote-11",
 ];
 
-const TABLES_AND_FIGURES: [&str; 0] = [];
+const TABLES_AND_FIGURES: [&str; 6] = ["table-1", "fig-1", "fig-2", "fig-3", "fig-4", "fig-5"];
 
 /// What follows `ding/` in the ids that are neither a part nor an amendment.
 fn rows(ids: impl Iterator<Item = &'static str>) -> Vec<&'static str> {

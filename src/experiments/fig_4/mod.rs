@@ -1,0 +1,108 @@
+//! Figure 4: two subspaces at a chosen angle under the inner-product kernel, beside Theorems 3.5 and 3.8.
+
+mod measure;
+mod plots;
+mod remarks;
+
+use measure::{Column, DIMENSIONS};
+use remarks::REQUIRED_PERCENT;
+
+use super::fig_2::required_angle;
+use super::{Experiment, Lab, Reproduction, Results, Table};
+use crate::Result;
+use crate::theory::generate::Subspaces;
+use crate::theory::rho::Rho;
+
+pub static EXPERIMENT: Experiment = Experiment {
+    id: "ding/fig-4",
+    citation: "Figure 4",
+    title: "Two subspaces under the inner-product kernel",
+    expected: Reproduction::PartlyReproduced,
+    run,
+};
+
+/// Each subspace's share of the points.
+const WEIGHT: f64 = 0.5;
+
+/// What the continuous problem predicts for one column.
+struct Limit {
+    /// Theorem 3.5's angle, in degrees.
+    angle: f64,
+    /// Theorem 3.8's non-zeros in a row, once the subspaces are preserved.
+    nonzeros: f64,
+}
+
+impl Limit {
+    fn of(&Column { dimension, eta, .. }: &Column) -> Result<Self> {
+        let (rho, points) = (Rho::new(dimension as u64)?, Subspaces::as_in_paper(2, dimension, None).sizes[0]);
+        let nonzeros = points as f64 * rho.cap_share(rho.inverse(eta / WEIGHT)?.alpha);
+        Ok(Self { angle: required_angle(rho, eta, WEIGHT)?, nonzeros })
+    }
+}
+
+fn run(lab: &Lab) -> Result<Results> {
+    let (trials, mapped) = lab.setting.effort.choose((10, 1), (60, 10), (400, 100));
+    lab.setting.monitor.begin(EXPERIMENT.id, DIMENSIONS.len() * trials);
+    let mut columns = Vec::new();
+    for dimension in DIMENSIONS {
+        columns.extend(measure::columns(lab, &format!("{}/{dimension}", EXPERIMENT.id), dimension, trials, mapped)?);
+    }
+    let limits = columns.iter().map(Limit::of).collect::<Result<Vec<_>>>()?;
+
+    let remarks = remarks::judge(&columns);
+    let missed: Vec<_> = remarks.iter().filter(|r| r.1.verdict != Reproduction::Reproduced).map(|r| r.0).collect();
+    let held = format!("Of the text's {} remarks on this figure, {} hold", remarks.len(), remarks.len() - missed.len());
+    let summary = match missed.is_empty() {
+        true => format!("{held}."),
+        false => format!(
+            "{held}. These do not, if a false connection is any positive entry between the subspaces: {}. They are \
+             readings of a colour map, on which a small error may look like none, and no theorem rests on them.",
+            missed.join("; ")
+        ),
+    };
+    let findings: Vec<_> = remarks.into_iter().map(|remark| remark.1).collect();
+    Ok(Results {
+        verdict: Reproduction::of_all(&findings),
+        summary,
+        rule: format!(
+            r"A remark is reproduced if it holds in at least {REQUIRED_PERCENT}% of the trials, at every $d$ and $\eta$ that it covers. The growth with $d$ compares separate samples, so it is judged on their means. A sample's critical angle is the least whole number of degrees with no false connection; the checker proves that there is none at that angle, and that there is one a degree below."
+        ),
+        assumptions: vec![
+            "$K$ keeps its diagonal of ones, as the text defines it, so dividing it by its largest entry changes nothing. \
+             NNZ counts the diagonal."
+                .into(),
+            r"The caption lists four values of $\eta$ and the axes five. We take the five.".into(),
+            r"Our copy of the text has lost the signs $\le$ and $\ge$. We read the remarks' bounds as including their ends.".into(),
+            r"The paper gives no number of trials. Each of ours turns the same points to every angle, and projects them at every $\eta$.".into(),
+        ],
+        findings,
+        tables: vec![table(&columns, &limits, trials)],
+        figures: plots::figures(&columns, &limits, mapped),
+    })
+}
+
+fn table(columns: &[Column], limits: &[Limit], trials: usize) -> Table {
+    let row = |(column, limit): (&Column, &Limit)| {
+        vec![
+            column.dimension.to_string(),
+            column.eta.to_string(),
+            column.critical_angle().text(1),
+            format!("{:.1}", limit.angle),
+            column.preserved(30).to_string(),
+            column.preserved(40).to_string(),
+            format!("{:.5}", column.spread(30, |found| found.fde).mean),
+            column.spread(90, |found| found.nnz).text(1),
+            format!("{:.1}", limit.nonzeros),
+        ]
+    };
+    let header =
+        ["d", "η", "critical angle", "Thm 3.5", "clean at 30°", "clean at 40°", "FDE at 30°", "NNZ at 90°", "Thm 3.8"];
+    Table {
+        caption: format!(
+            "Mean ± standard deviation over {trials} trials, beside the continuous limit. Critical angles are rounded \
+             up to whole degrees. “Clean” counts the trials with no false connection."
+        ),
+        header: header.map(String::from).into(),
+        rows: columns.iter().zip(limits).map(row).collect(),
+    }
+}
