@@ -5,7 +5,7 @@ use super::lab::SPECTRAL_STEP;
 use super::scores::Metric::{Acc, Nnz, Pfc};
 use super::scores::{Scored, header, listed};
 use super::{Experiment, Figure, Lab, Reproduction, Results, Table};
-use crate::plot::Plot;
+use crate::plot::{Heat, Plot, Shading};
 use crate::spectral::Weights;
 use crate::theory::generate::Wsbm;
 use crate::{Affinity, Diagonal, Result};
@@ -31,6 +31,9 @@ const FEW_PERCENT: f64 = 10.0;
 /// The least mean accuracy that counts as recovering the clusters.
 const RECOVERED: f64 = 0.99;
 
+/// One logarithmic scale for all projections, on which even a weak false connection shows.
+const ENTRY_RANGE: [f64; 2] = [0.01, 100.0];
+
 const UNSCALED: &str = "$K$ is projected as sampled. Table 1 also tries it divided by its largest entry.";
 
 fn figure_1(lab: &Lab) -> Result<Results> {
@@ -51,7 +54,7 @@ fn figure_1(lab: &Lab) -> Result<Results> {
         ),
         assumptions: vec![
             format!(
-                r"The caption gives neither the size nor $\eta$. We take Table 1's 50 points a cluster and its middle $\eta$, {eta}."
+                r"The text gives neither the size nor $\eta$. We take Table 1's 50 points a cluster and its middle $\eta$, {eta}."
             ),
             SAMPLING.into(),
             UNSCALED.into(),
@@ -81,7 +84,7 @@ fn figure_3(lab: &Lab) -> Result<Results> {
         rule: r"In every trial, NNZ and PFC both fall from $K$ to its projection, and again with each smaller $\eta$."
             .into(),
         assumptions: vec![
-            r"The caption gives no values of $\eta$. We take those of Table 1.".into(),
+            r"The text gives no values of $\eta$. We take those of Table 1.".into(),
             SAMPLING.into(),
             UNSCALED.into(),
             SPECTRAL_STEP.into(),
@@ -108,7 +111,10 @@ fn illustrate(lab: &Lab, id: &str, model: &Wsbm, etas: &[f64]) -> Result<(Vec<Sc
     let picture = |title: String, matrix: Weights| Plot::matrix(title, matrix.n(), matrix.entries());
     let mut plots = vec![picture("The affinity K".into(), Weights::of(&affinity, &lab.quiet())?)];
     for &eta in etas {
-        plots.push(picture(format!("Its projection A at η = {eta}"), lab.project(&affinity, eta)?.matrix().into()));
+        let matrix = lab.project(&affinity, eta)?.into_matrix();
+        let shading = Shading { label: "entry".into(), log: true, range: Some(ENTRY_RANGE) };
+        let heat = Some(Heat::new(&matrix.to_dense(), matrix.n(), shading));
+        plots.push(Plot { heat, ..picture(format!("Its projection A at η = {eta}"), matrix.into()) });
     }
     let caption = format!(
         "The first trial: {} clusters of {} points, with an edge probability of {} inside a cluster and {} between \

@@ -2,9 +2,9 @@
 
 use super::scores::{decimal, listed, point};
 use super::{Experiment, Figure, Finding, Lab, Reproduction, Results, Table};
-use crate::Result;
 use crate::plot::{Axis, Plot, Series, Style, short};
 use crate::theory::rho::Rho;
+use crate::{Error, Result};
 
 pub static EXPERIMENT: Experiment = Experiment {
     id: "ding/fig-2",
@@ -58,9 +58,7 @@ fn run(_: &Lab) -> Result<Results> {
     let log_heights = Curves::new(0..STEPS, |rho, alpha| Ok(rho.at(alpha)?.log_rho))?;
     let errors = Curves::new(0..STEPS, |rho, alpha| Ok(rho.at(alpha)?.log_rho - rho.log_by_quadrature(alpha)))?;
     if !errors.0.iter().flatten().all(|error| error[1].abs() <= QUADRATURE_TOLERANCE) {
-        return Err(crate::Error::Unfinished(
-            "our series for rho differs from the quadrature of its definition".into(),
-        ));
+        return Err(Error::Unfinished("our series for rho differs from the quadrature of its definition".into()));
     }
     // From a weight of 0.01, at which η/π₁ is still at most 1.
     let angles = |&eta: &f64| Curves::new(2..=STEPS, |rho, weight| required_angle(rho, eta, weight));
@@ -81,7 +79,7 @@ fn run(_: &Lab) -> Result<Results> {
                 .into(),
             verdict: Reproduction::of(angles.iter().all(|curves| curves.each_falls() && curves.are_ordered(f64::lt))),
             measured: format!(
-                r"At $\eta = {}$ it is {} degrees at balance, and {} degrees at $\pi_1 = 0.01$.",
+                r"At $\eta = {}$ it is {} degrees at balance, and {} degrees at $\pi_1 = 0.01$. Above 90 means that no angle is enough.",
                 ETAS[1],
                 at_end(STEPS - 2),
                 at_end(0)
@@ -95,7 +93,7 @@ fn run(_: &Lab) -> Result<Results> {
         rule: format!(
             r"Each trend is strict at every step of 0.005 in $\alpha$ or $\pi_1$, in each dimension and at each $\eta$. Every plotted $\rho_d$ must first match a quadrature of its definition to a relative {QUADRATURE_TOLERANCE:e}."
         ),
-        assumptions: vec![format!(r"Figure 2b states no $\eta$, so we draw it for {}.", listed(ETAS))],
+        assumptions: vec![format!(r"The text states no $\eta$ for Figure 2b, so we draw it for {}.", listed(ETAS))],
         findings,
         tables: vec![table(&angles)],
         figures: vec![height_figure(&log_heights), angle_figure(&angles)],

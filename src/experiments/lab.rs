@@ -55,7 +55,7 @@ impl Lab<'_> {
         answer.map_err(|cause| undecided(affinity, eta, &cause.0))
     }
 
-    /// Whether the true optimum has no false connections. Either answer is proved.
+    /// Whether the true optimum has no false connections. Either answer is proved, whatever problem `found` came from.
     pub(super) fn preserves(&self, affinity: &Affinity, eta: f64, found: &Certified, labels: &[usize]) -> Result<bool> {
         let is_false = |&(i, j): &(u32, u32)| labels[i as usize] != labels[j as usize];
         match support(affinity, Eta::new(eta)?, found.dual(), max_pairs(), &self.quiet())? {

@@ -1,5 +1,6 @@
 //! The paper's five scores, and their statistics over trials.
 
+use std::fmt;
 use std::ops::Index;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
@@ -118,6 +119,35 @@ impl Spread {
     pub fn text(self, decimals: usize) -> String {
         let Self { mean, deviation, trials } = self;
         if trials > 1 { format!("{mean:.decimals$} ± {deviation:.decimals$}") } else { format!("{mean:.decimals$}") }
+    }
+}
+
+/// In how many of its trials something held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Rate {
+    held: usize,
+    trials: usize,
+}
+
+impl Rate {
+    pub fn of(outcomes: impl Iterator<Item = bool>) -> Self {
+        let (held, trials) = outcomes.fold((0, 0), |(held, trials), holds| (held + usize::from(holds), trials + 1));
+        Self { held, trials }
+    }
+
+    /// Rounded down. It is 0 without trials.
+    pub fn percent(self) -> usize {
+        100 * self.held / self.trials.max(1)
+    }
+
+    pub fn opposite(self) -> Self {
+        Self { held: self.trials - self.held, ..self }
+    }
+}
+
+impl fmt::Display for Rate {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} of {}", self.held, self.trials)
     }
 }
 

@@ -20,16 +20,23 @@ const SOURCES: [(&str, &str); 3] = [
     ("beyond/", "Beyond the paper"),
 ];
 
+const SCORES: &str = "FDE, the feature detection error, is the share of a row’s sum that lies on other clusters. PFC is \
+    the percentage of connections that are false, and NNZ the number of non-zeros in a row. ACC and NMI are the accuracy \
+    and the normalised mutual information of spectral clustering.";
+
 impl Report {
     /// The self-contained page.
     pub fn page(&self) -> Result<String> {
-        page::render(include_str!("report.html"), &context! { report => self, sources => SOURCES })
+        page::render(include_str!("report.html"), &context! { report => self, sources => SOURCES, scores => SCORES })
     }
 
     /// Every file's path and content, `report.json` first.
     pub(super) fn render(&self) -> Result<Vec<(String, String)>> {
-        let readme =
-            page::render_named(README, include_str!("report.md"), &context! { report => self, sources => SOURCES });
+        let readme = page::render_named(
+            README,
+            include_str!("report.md"),
+            &context! { report => self, sources => SOURCES, scores => SCORES },
+        );
         let mut files = vec![(JSON.into(), json(self)?), (PAGE.into(), self.page()?), (README.into(), readme?)];
         for claim in &self.claims {
             if let Some((path, witness)) = claim.witness.clone().zip(claim.refutation.as_ref()) {

@@ -17,5 +17,7 @@ pub(super) const TRUSTED: &[&str] = &[
     "Our wording of each statement, its judge, and the checks of the other proposals, in `verify/theory`.",
     "The Rust compiler, the rational arithmetic of the `dashu` crate, and IEEE 754 floats. Float evidence also trusts \
      the usual elementary functions.",
+    "In the tables and figures, the data generators, the scores and the spectral step. Every projection there has a \
+     proved error bound, but accuracy and NMI come from k-means, which is a heuristic.",
     "No solver is trusted. An answer that fails its check makes an instance undecided, never held or refuted.",
 ];

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use dsverify::checker::{exact, float};
-use dsverify::experiments::{Effort, Setting};
+use dsverify::experiments::{self, Effort, Setting};
 use dsverify::proposers::SOLVERS;
 use dsverify::report::{self, Selection, Standing};
 use dsverify::theory::claim::{Plan, Verdict};
@@ -13,7 +13,7 @@ use dsverify::theory::solvers::{
     ExactProjector, FloatProjector, LinearSolver, Normaliser, PairBound, Proposed, Route, Search, Solvers,
     SpectralSolver,
 };
-use dsverify::{Affinity, Eta, Monitor};
+use dsverify::{Affinity, Error, Eta, Monitor};
 
 /// Gives plausible wrong answers, and remembers whether it was asked.
 #[derive(Default)]
@@ -115,6 +115,18 @@ fn a_broken_spectral_step_decides_nothing() {
 #[test]
 fn a_broken_normaliser_decides_nothing() {
     assert!(callers_are_undecided(|broken| Solvers { normaliser: broken, ..SOLVERS }) >= 4);
+}
+
+#[test]
+fn a_broken_float_solver_leaves_every_sampled_experiment_without_a_verdict() {
+    let setting = Setting { effort: Effort::Quick, ..Setting::default() };
+    for id in experiments::ALL.iter().map(|experiment| experiment.id) {
+        let (broken, selection) = (Broken::default(), Selection::new(&[id.into()]).unwrap());
+        match report::run(&selection, &setting, Solvers { float: &broken, ..SOLVERS }) {
+            Err(Error::Unfinished(cause)) => assert!(cause.contains(id) && cause.contains("error bound"), "{cause}"),
+            other => assert!(id == "ding/fig-2" && other.is_ok() && !broken.was_called.into_inner(), "{id}"),
+        }
+    }
 }
 
 #[test]

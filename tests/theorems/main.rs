@@ -2,6 +2,7 @@
 
 mod broken_solvers;
 mod coverage;
+mod experiments;
 mod witnesses;
 
 use dsverify::Monitor;

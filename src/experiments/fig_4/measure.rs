@@ -7,7 +7,7 @@
 use crate::checker::float::Certified;
 use crate::experiments::Lab;
 use crate::experiments::lab::alphas;
-use crate::experiments::scores::Spread;
+use crate::experiments::scores::{Rate, Spread};
 use crate::kernels::{KernelChoice, KernelName};
 use crate::spectral::scores::{CONNECTION_THRESHOLD, Connections, connections};
 use crate::theory::generate::Subspaces;
@@ -19,6 +19,20 @@ pub(super) const ETAS: [f64; 5] = [0.05, 0.01, 0.005, 0.001, 0.0005];
 pub(super) const ANGLES: [u32; 10] = [0, 10, 20, 30, 40, 50, 60, 70, 80, 90];
 /// The angles at which every trial is scored: the ends of the range in the text's last remark.
 pub(super) const REMARKED_ANGLES: [u32; 2] = [30, 90];
+
+/// The one η at which a remark holds in most samples but not in all, so that its rate needs many trials.
+const DELICATE_ETA: f64 = 0.001;
+
+/// How many samples are drawn in each dimension.
+#[derive(Clone, Copy)]
+pub(super) struct Samples {
+    /// The first of them, which are scored at every angle.
+    pub mapped: usize,
+    /// The first of them, which are projected at every η.
+    pub swept: usize,
+    /// All are projected at [`DELICATE_ETA`].
+    pub total: usize,
+}
 
 /// What is measured of one projection.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +46,7 @@ pub(super) struct Cell {
 /// One sample at one η.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Trial {
+    pub eta: f64,
     /// The least whole number of degrees at which the projection has no false connections.
     pub critical_angle: u32,
     pub cells: Vec<(u32, Cell)>,
@@ -46,12 +61,18 @@ pub(super) struct Column {
 }
 
 impl Column {
-    pub fn preserved(&self, angle: u32) -> usize {
-        self.trials.iter().filter(|trial| trial.critical_angle <= angle).count()
+    pub fn preserved(&self, angle: u32) -> Rate {
+        Rate::of(self.trials.iter().map(|trial| trial.critical_angle <= angle))
     }
 
     pub fn critical_angle(&self) -> Spread {
         Spread::of(self.trials.iter().map(|trial| f64::from(trial.critical_angle)))
+    }
+
+    /// The trials that were scored at every angle.
+    pub fn mapped(&self) -> Self {
+        let trials = self.trials.iter().filter(|trial| trial.cells.len() == ANGLES.len()).cloned().collect();
+        Self { trials, ..*self }
     }
 
     /// From the trials that were scored at this angle.
@@ -64,17 +85,14 @@ impl Column {
     }
 }
 
-/// One dimension's column for each η. The first `mapped` trials are scored at every angle of the figure.
-pub(super) fn columns(lab: &Lab, part: &str, dimension: usize, trials: usize, mapped: usize) -> Result<Vec<Column>> {
-    let by_trial = lab.trials(part, trials, |index, seed| {
-        Points { lab, dimension, seed }.trials(if index < mapped { &ANGLES } else { &REMARKED_ANGLES })
+/// One dimension's column for each η.
+pub(super) fn columns(lab: &Lab, part: &str, dimension: usize, samples: Samples) -> Result<Vec<Column>> {
+    let by_sample = lab.trials(part, samples.total, |index, seed| {
+        let etas: &[f64] = if index < samples.swept { &ETAS } else { &[DELICATE_ETA] };
+        Points { lab, dimension, seed }.trials(etas, if index < samples.mapped { &ANGLES } else { &REMARKED_ANGLES })
     })?;
-    let column = |(at, &eta)| Column {
-        dimension,
-        eta,
-        trials: by_trial.iter().map(|t: &Vec<Trial>| Trial::clone(&t[at])).collect(),
-    };
-    Ok(ETAS.iter().enumerate().map(column).collect())
+    let trials = |eta| by_sample.iter().flatten().filter(|trial| trial.eta == eta).cloned().collect();
+    Ok(ETAS.map(|eta| Column { dimension, eta, trials: trials(eta) }).into())
 }
 
 /// One sample, whose second subspace can be turned.
@@ -91,22 +109,22 @@ impl Points<'_> {
         Ok((Affinity::kernel(kernel, Diagonal::Keep)?, sample.labels))
     }
 
-    fn trials(&self, angles: &[u32]) -> Result<Vec<Trial>> {
+    fn trials(&self, etas: &[f64], angles: &[u32]) -> Result<Vec<Trial>> {
         let ((apart, labels), (touching, _)) = (self.at(90)?, self.at(0)?);
         let half = labels.len() / 2;
         let across: Vec<f64> = (0..half * half).map(|at| touching.entry(at / half, half + at % half)).collect();
         let trial = |&eta: &f64| {
             let preserved = self.lab.project(&apart, eta)?;
             let critical_angle = propose_critical_angle(&preserved, &across);
-            self.confirm(critical_angle, eta)?;
+            self.confirm(critical_angle, eta, &preserved)?;
             let wide = Cell::of(&preserved, &labels)?;
             let cell = |&angle: &u32| match angle >= critical_angle {
                 true => Ok((angle, wide)),
                 false => Ok((angle, Cell::of(&self.lab.project(&self.at(angle)?.0, eta)?, &labels)?)),
             };
-            Ok(Trial { critical_angle, cells: angles.iter().map(cell).collect::<Result<_>>()? })
+            Ok(Trial { eta, critical_angle, cells: angles.iter().map(cell).collect::<Result<_>>()? })
         };
-        ETAS.iter().map(trial).collect()
+        etas.iter().map(trial).collect()
     }
 
     fn is_preserved(&self, angle: u32, eta: f64) -> Result<bool> {
@@ -114,9 +132,11 @@ impl Points<'_> {
         self.lab.preserves(&affinity, eta, &self.lab.project(&affinity, eta)?, &labels)
     }
 
-    /// Proves that there is no false connection at this angle, and that there is one a degree below it.
-    fn confirm(&self, angle: u32, eta: f64) -> Result<()> {
-        if self.is_preserved(angle, eta)? && (angle == 0 || !self.is_preserved(angle - 1, eta)?) {
+    /// Proves that the projection at 90° serves this angle too, and that there is a false connection a degree below.
+    fn confirm(&self, angle: u32, eta: f64, preserved: &Certified) -> Result<()> {
+        let (affinity, labels) = self.at(angle)?;
+        let is_enough = self.lab.preserves(&affinity, eta, preserved, &labels)?;
+        if is_enough && (angle == 0 || !self.is_preserved(angle - 1, eta)?) {
             return Ok(());
         }
         Err(Error::Unfinished(format!("a critical angle of {angle} degrees at eta {eta} could not be confirmed")))
@@ -157,14 +177,15 @@ mod tests {
         let lab = Lab { setting: &Setting::default(), solvers: SOLVERS };
         for (dimension, seed) in [(2, 0), (2, 1), (3, 2), (5, 3)] {
             let points = Points { lab: &lab, dimension, seed };
-            for (trial, eta) in points.trials(&ANGLES).unwrap().into_iter().zip(ETAS) {
+            for (trial, eta) in points.trials(&ETAS, &ANGLES).unwrap().into_iter().zip(ETAS) {
                 for (angle, cell) in trial.cells {
                     let (affinity, labels) = points.at(angle).unwrap();
                     assert_eq!(cell, Cell::of(&lab.project(&affinity, eta).unwrap(), &labels).unwrap());
                     assert_eq!(points.is_preserved(angle, eta), Ok(angle >= trial.critical_angle));
                 }
-                assert!(points.confirm(trial.critical_angle - 1, eta).is_err());
-                assert!(points.confirm(trial.critical_angle + 1, eta).is_err());
+                let preserved = lab.project(&points.at(90).unwrap().0, eta).unwrap();
+                assert!(points.confirm(trial.critical_angle - 1, eta, &preserved).is_err());
+                assert!(points.confirm(trial.critical_angle + 1, eta, &preserved).is_err());
             }
         }
     }

@@ -4,12 +4,13 @@ mod measure;
 mod plots;
 mod remarks;
 
-use measure::{Column, DIMENSIONS};
+use measure::{Column, DIMENSIONS, Samples};
 use remarks::REQUIRED_PERCENT;
 
 use super::fig_2::required_angle;
 use super::{Experiment, Lab, Reproduction, Results, Table};
 use crate::Result;
+use crate::plot::short;
 use crate::theory::generate::Subspaces;
 use crate::theory::rho::Rho;
 
@@ -41,11 +42,12 @@ impl Limit {
 }
 
 fn run(lab: &Lab) -> Result<Results> {
-    let (trials, mapped) = lab.setting.effort.choose((10, 1), (60, 10), (400, 100));
-    lab.setting.monitor.begin(EXPERIMENT.id, DIMENSIONS.len() * trials);
+    let (mapped, swept, total) = lab.setting.effort.choose((1, 3, 30), (10, 40, 100), (100, 400, 1000));
+    let samples = Samples { mapped, swept, total };
+    lab.setting.monitor.begin(EXPERIMENT.id, DIMENSIONS.len() * total);
     let mut columns = Vec::new();
     for dimension in DIMENSIONS {
-        columns.extend(measure::columns(lab, &format!("{}/{dimension}", EXPERIMENT.id), dimension, trials, mapped)?);
+        columns.extend(measure::columns(lab, &format!("{}/{dimension}", EXPERIMENT.id), dimension, samples)?);
     }
     let limits = columns.iter().map(Limit::of).collect::<Result<Vec<_>>>()?;
 
@@ -55,8 +57,8 @@ fn run(lab: &Lab) -> Result<Results> {
     let summary = match missed.is_empty() {
         true => format!("{held}."),
         false => format!(
-            "{held}. These do not, if a false connection is any positive entry between the subspaces: {}. They are \
-             readings of a colour map, on which a small error may look like none, and no theorem rests on them.",
+            "{held}. If any positive entry between the subspaces is a false connection, these do not hold reliably: \
+             {}. The errors involved may be too small to see in a plot, and no theorem rests on these remarks.",
             missed.join("; ")
         ),
     };
@@ -73,15 +75,15 @@ fn run(lab: &Lab) -> Result<Results> {
                 .into(),
             r"The caption lists four values of $\eta$ and the axes five. We take the five.".into(),
             r"Our copy of the text has lost the signs $\le$ and $\ge$. We read the remarks' bounds as including their ends.".into(),
-            r"The paper gives no number of trials. Each of ours turns the same points to every angle, and projects them at every $\eta$.".into(),
+            r"The paper gives no number of trials. Each of ours turns the same points to every angle, so that only the angle changes.".into(),
         ],
         findings,
-        tables: vec![table(&columns, &limits, trials)],
-        figures: plots::figures(&columns, &limits, mapped),
+        tables: vec![table(&columns, &limits)],
+        figures: plots::figures(&columns, &limits),
     })
 }
 
-fn table(columns: &[Column], limits: &[Limit], trials: usize) -> Table {
+fn table(columns: &[Column], limits: &[Limit]) -> Table {
     let row = |(column, limit): (&Column, &Limit)| {
         vec![
             column.dimension.to_string(),
@@ -90,7 +92,7 @@ fn table(columns: &[Column], limits: &[Limit], trials: usize) -> Table {
             format!("{:.1}", limit.angle),
             column.preserved(30).to_string(),
             column.preserved(40).to_string(),
-            format!("{:.5}", column.spread(30, |found| found.fde).mean),
+            short(column.spread(30, |found| found.fde).mean),
             column.spread(90, |found| found.nnz).text(1),
             format!("{:.1}", limit.nonzeros),
         ]
@@ -98,10 +100,9 @@ fn table(columns: &[Column], limits: &[Limit], trials: usize) -> Table {
     let header =
         ["d", "η", "critical angle", "Thm 3.5", "clean at 30°", "clean at 40°", "FDE at 30°", "NNZ at 90°", "Thm 3.8"];
     Table {
-        caption: format!(
-            "Mean ± standard deviation over {trials} trials, beside the continuous limit. Critical angles are rounded \
-             up to whole degrees. “Clean” counts the trials with no false connection."
-        ),
+        caption: "Mean ± standard deviation over the trials, beside the continuous limit. Critical angles are rounded \
+                  up to whole degrees. “Clean” counts the trials with no false connection."
+            .into(),
         header: header.map(String::from).into(),
         rows: columns.iter().zip(limits).map(row).collect(),
     }

@@ -11,14 +11,14 @@ use crate::spectral::scores::Connections;
 const FDE_RANGE: [f64; 2] = [1e-5, 0.5];
 const NNZ_RANGE: [f64; 2] = [5.0, 500.0];
 
-pub(super) fn figures(columns: &[Column], limits: &[Limit], mapped: usize) -> Vec<Figure> {
+pub(super) fn figures(columns: &[Column], limits: &[Limit]) -> Vec<Figure> {
     let dimensions = || columns.chunks(ETAS.len()).zip(limits.chunks(ETAS.len()));
-    let trials = columns[0].trials.len();
+    let trials = columns[0].mapped().trials.len();
     let errors = Figure {
         caption: format!(
-            "Mean feature detection error, over {trials} trials at 30° and 90° and {mapped} at the other angles. A white \
-             cell is proved to have no false connection in any of them. In the limit of many points, Theorem 3.5 makes \
-             everything above its line white."
+            "Mean feature detection error (trials: {trials}). Each cell stands for the angle at its centre. A white cell \
+             is proved to have no false connection in any of these trials. In the limit of many points, the angles on or \
+             above the line have none."
         ),
         plots: dimensions().map(|(columns, limits)| error_map(columns, limits)).collect(),
     };
@@ -72,7 +72,9 @@ fn nonzero_map(columns: &[Column]) -> Plot {
 
 /// Row by row, from the widest angle down.
 fn means(columns: &[Column], value: fn(Connections) -> f64) -> Vec<f64> {
-    ANGLES.iter().rev().flat_map(|&angle| columns.iter().map(move |column| column.spread(angle, value).mean)).collect()
+    let columns: Vec<Column> = columns.iter().map(Column::mapped).collect();
+    let row = |&angle: &u32| columns.iter().map(move |column| column.spread(angle, value).mean);
+    ANGLES.iter().rev().flat_map(row).collect()
 }
 
 fn heat(means: &[f64], metric: Metric, range: [f64; 2]) -> Heat {

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::measure::{Column, DIMENSIONS, ETAS, REMARKED_ANGLES};
-use crate::experiments::scores::listed;
+use super::measure::{Cell, Column, DIMENSIONS, ETAS, REMARKED_ANGLES};
+use crate::experiments::scores::{Rate, decimal, listed};
 use crate::experiments::{Finding, Reproduction};
 
 /// A remark must hold in this percentage of the trials, in every setting that it covers.
@@ -13,7 +13,7 @@ const SUITABLE: RangeInclusive<f64> = 0.001..=0.01;
 
 /// The remarks in the order of the text, each with a few words that name it.
 pub(super) fn judge(columns: &[Column]) -> Vec<(&'static str, Finding)> {
-    let remarks = Remarks { columns, trials: columns[0].trials.len() };
+    let remarks = Remarks { columns };
     vec![
         ("preservation at wide angles", remarks.preserved(80, 0.0..=0.01, WIDE_ANGLES)),
         (r"preservation from 40° if $\eta \le 0.001$", remarks.preserved(40, 0.0..=0.001, FROM_40)),
@@ -26,7 +26,7 @@ pub(super) fn judge(columns: &[Column]) -> Vec<(&'static str, Finding)> {
     ]
 }
 
-const WIDE_ANGLES: &str = r"The projection preserves subspaces that are far enough apart, though $K$ does not. We take $\theta_{\min} \ge 80°$ and $\eta \le 0.01$.";
+const WIDE_ANGLES: &str = r"The projection preserves subspaces that are far enough apart. We take $\theta_{\min} \ge 80°$ and $\eta \le 0.01$.";
 const FROM_40: &str = r"The projection is subspace preserving when $\theta_{\min} \ge 40°$ and $\eta \le 0.001$.";
 const FROM_30: &str =
     r"With $\eta$ from 0.001 to 0.01, the projection is subspace preserving whenever $\theta_{\min} \ge 30°$.";
@@ -40,14 +40,13 @@ enum Side {
 struct Remarks<'a> {
     /// Dimension by dimension, at each η.
     columns: &'a [Column],
-    trials: usize,
+}
+
+fn verdict(rates: impl IntoIterator<Item = Rate>) -> Reproduction {
+    Reproduction::of(rates.into_iter().all(|rate| rate.percent() >= REQUIRED_PERCENT))
 }
 
 impl Remarks<'_> {
-    fn verdict(&self, held: impl IntoIterator<Item = usize>) -> Reproduction {
-        Reproduction::of(held.into_iter().all(|held| 100 * held >= REQUIRED_PERCENT * self.trials))
-    }
-
     fn by_dimension(&self) -> impl Iterator<Item = &[Column]> {
         self.columns.chunks(ETAS.len())
     }
@@ -55,23 +54,24 @@ impl Remarks<'_> {
     /// Wider angles follow from the narrowest, so only that is counted.
     fn preserved(&self, angle: u32, etas: RangeInclusive<f64>, statement: &str) -> Finding {
         let covered = |column: &&Column| etas.contains(&column.eta);
-        let worst_of = |columns| <[Column]>::iter(columns).filter(covered).min_by_key(|column| column.preserved(angle));
-        let worst: Vec<&Column> = self.by_dimension().filter_map(worst_of).collect();
-        let count = |column: &&Column| {
-            format!(r"{} for $d = {}$ ($\eta = {}$)", column.preserved(angle), column.dimension, column.eta)
+        let covered_of = |columns| <[Column]>::iter(columns).filter(covered);
+        let worst =
+            self.by_dimension().filter_map(|columns| covered_of(columns).min_by_key(|c| c.preserved(angle).percent()));
+        let count = |column: &Column| match column.preserved(angle) {
+            rate if rate.percent() == 100 => format!("every trial for $d = {}$", column.dimension),
+            rate => format!(r"{rate} trials for $d = {}$ at $\eta = {}$", column.dimension, column.eta),
         };
-        let cells = self.columns.iter().filter(covered).flat_map(|column| column.cells(angle));
+        let cells = covered_of(self.columns).flat_map(|column| column.cells(angle));
         let error = match cells.map(|cell| cell.connections.fde).fold(0.0, f64::max) {
             0.0 => String::new(),
-            largest => format!(" The largest FDE measured there is {}.", listed([largest])),
+            largest => format!(" The largest FDE in a trial scored there is {}.", decimal(largest)),
         };
         Finding {
             statement: statement.into(),
-            verdict: self.verdict(worst.iter().map(|column| column.preserved(angle))),
+            verdict: verdict(covered_of(self.columns).map(|column| column.preserved(angle))),
             measured: format!(
-                r"Trials out of {} with no false connection at {angle}°, at each dimension's worst $\eta$: {}.{error}",
-                self.trials,
-                worst.iter().map(count).collect::<Vec<_>>().join(", ")
+                r"At {angle}° and the worst $\eta$, there is no false connection in {}.{error}",
+                worst.map(count).collect::<Vec<_>>().join("; ")
             ),
         }
     }
@@ -99,19 +99,18 @@ impl Remarks<'_> {
         let column = self.columns.iter().find(|column| column.dimension == dimension).expect("the figure has it");
         let (word, held) = match side {
             Side::Below => ("below", column.preserved(angle)),
-            Side::Above => ("above", self.trials - column.preserved(angle)),
+            Side::Above => ("above", column.preserved(angle).opposite()),
         };
         Finding {
             statement: format!(
                 r"At $\eta = {}$, the critical angle is {word} {angle}° for $d = {dimension}$.",
                 column.eta
             ),
-            verdict: self.verdict([held]),
+            verdict: verdict([held]),
             measured: format!(
-                "It is {word} {angle}° in {held} of {} trials, at {} degrees. The mean FDE at {angle}° is {}.",
-                self.trials,
+                "It is {word} {angle}° in {held} trials, at {} degrees. The mean FDE at {angle}° is {}.",
                 column.critical_angle().text(1),
-                listed([column.spread(angle, |found| found.fde).mean])
+                decimal(column.spread(angle, |found| found.fde).mean)
             ),
         }
     }
@@ -119,16 +118,14 @@ impl Remarks<'_> {
     fn sparser(&self) -> Finding {
         let held = |pair: &[Column]| {
             let trials = pair[0].trials.iter().zip(&pair[1].trials).map(|(a, b)| a.cells.iter().zip(&b.cells));
-            trials.filter(|cells| cells.clone().all(|(a, b)| a.1.connections.nnz > b.1.connections.nnz)).count()
+            Rate::of(trials.map(|mut cells| cells.all(|(a, b)| a.1.connections.nnz > b.1.connections.nnz)))
         };
-        let least = self.by_dimension().flat_map(|columns| columns.windows(2)).map(held).min().unwrap_or(0);
+        let steps = self.by_dimension().flat_map(|columns| columns.windows(2));
+        let worst = steps.map(held).min_by_key(|rate| rate.percent()).expect("there are several values of eta");
         Finding {
             statement: r"The projection has fewer non-zeros when $\eta$ is smaller.".into(),
-            verdict: self.verdict([least]),
-            measured: format!(
-                r"Each step down in $\eta$ lowers NNZ, at every angle scored, in at least {least} of {} trials.",
-                self.trials
-            ),
+            verdict: verdict([worst]),
+            measured: format!(r"The worst step down in $\eta$ lowers NNZ, at every angle scored, in {worst} trials."),
         }
     }
 
@@ -137,9 +134,9 @@ impl Remarks<'_> {
         let columns = self.columns.iter().filter(|column| SUITABLE.contains(&column.eta));
         let settings = || columns.clone().flat_map(|column| REMARKED_ANGLES.map(|angle| (column, angle)));
         let held = |(column, angle): (&Column, u32)| {
-            column.cells(angle).filter(|cell| cell.mean_neighbours >= column.dimension as f64).count()
+            Rate::of(column.cells(angle).map(|cell| cell.mean_neighbours >= column.dimension as f64))
         };
-        let least = |value: fn(super::measure::Cell) -> f64| {
+        let least = |value: fn(Cell) -> f64| {
             listed(DIMENSIONS.map(|d| {
                 let cells =
                     settings().filter(|(column, _)| column.dimension == d).flat_map(|(c, angle)| c.cells(angle));
@@ -148,7 +145,7 @@ impl Remarks<'_> {
         };
         Finding {
             statement: r"In that range, a point has on average at least $d$ connections inside its subspace.".into(),
-            verdict: self.verdict(settings().map(held)),
+            verdict: verdict(settings().map(held)),
             measured: format!(
                 "For $d$ = {}, the least average in any trial at 30° or 90° is {}, loops aside. The least for a single \
                  point is {}.",
@@ -166,21 +163,21 @@ mod tests {
     use super::*;
 
     /// The verdict on preservation from 40°, if this many of 40 trials need 41° at one η of the last dimension.
-    fn verdict(failing: usize, at_eta: f64) -> Reproduction {
+    fn from_40(failing: usize, at_eta: f64) -> Reproduction {
         let column = |dimension, eta| {
             let fails = |trial| trial < failing && (dimension, eta) == (10, at_eta);
-            let trial = |trial| Trial { critical_angle: 40 + u32::from(fails(trial)), cells: Vec::new() };
+            let trial = |trial| Trial { eta, critical_angle: 40 + u32::from(fails(trial)), cells: Vec::new() };
             Column { dimension, eta, trials: (0..40).map(trial).collect() }
         };
         let columns: Vec<_> = DIMENSIONS.into_iter().flat_map(|d| ETAS.map(|eta| column(d, eta))).collect();
-        Remarks { columns: &columns, trials: 40 }.preserved(40, 0.0..=0.001, "").verdict
+        Remarks { columns: &columns }.preserved(40, 0.0..=0.001, "").verdict
     }
 
     #[test]
     fn a_remark_needs_95_percent_in_each_setting_that_it_covers() {
-        assert_eq!(verdict(2, 0.001), Reproduction::Reproduced);
-        assert_eq!(verdict(3, 0.001), Reproduction::NotReproduced);
-        assert_eq!(verdict(3, 0.0005), Reproduction::NotReproduced);
-        assert_eq!(verdict(40, 0.005), Reproduction::Reproduced);
+        assert_eq!(from_40(2, 0.001), Reproduction::Reproduced);
+        assert_eq!(from_40(3, 0.001), Reproduction::NotReproduced);
+        assert_eq!(from_40(3, 0.0005), Reproduction::NotReproduced);
+        assert_eq!(from_40(40, 0.005), Reproduction::Reproduced);
     }
 }

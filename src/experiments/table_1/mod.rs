@@ -103,7 +103,7 @@ fn means(models: &[Model], agreeing: [usize; 2]) -> Finding {
     let model = &models[0];
     let ours = |reading| listed(model.projected(reading).iter().map(|scored| scored.mean(Nnz)));
     Finding {
-        statement: "The printed means.".into(),
+        statement: "The table's printed means.".into(),
         verdict: match agreeing {
             [CELLS, _] => Reproduction::Reproduced,
             [_, CELLS] => Reproduction::ReproducedWithChange,
@@ -111,8 +111,7 @@ fn means(models: &[Model], agreeing: [usize; 2]) -> Finding {
         },
         measured: format!(
             "For WSBM(.5, .4) the paper prints {} non-zeros a row. We get {} as described, and {} with $K$ divided by \
-             its largest entry. The printed spreads are not judged; that of the non-zeros of $K$ itself is {} in the \
-             paper and {} here.",
+             its largest entry. Spreads are not judged. For the non-zeros of $K$ itself, the paper has {} and we have {}.",
             listed(model.printed[1..].iter().map(|row| row.mean(Nnz))),
             ours(Reading::AsDescribed),
             ours(Reading::Rescaled),
