@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::input::{InputArgs, read_labels};
+use super::input::{InputArgs, check_outputs, parse_eta, read_labels};
 use super::{Console, Status};
-use crate::cluster::{self, Clustering, Normalize};
-use crate::formats::{Output, check_writable, write_text};
-use crate::report::cluster::{bound_in_words, method_in_words, page};
+use crate::Result;
+use crate::cluster::{self, Normalize};
+use crate::formats::{Output, write_text};
+use crate::report::cluster::{page, text};
 use crate::solve::Target;
 use crate::spectral::{Embedding, Scaling};
-use crate::{Eta, Result};
-
-/// Longer lists are left to `--json`.
-const MAX_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,7 +20,7 @@ pub struct Args {
     clusters: usize,
     /// Project with this η [default: it is chosen]
     #[arg(long, value_name = "E", allow_negative_numbers = true)]
-    eta: Option<f64>,
+    eta: Option<String>,
     /// Choose η for about this many connections per row
     #[arg(long, value_name = "M", conflicts_with = "eta", allow_negative_numbers = true)]
     neighbors: Option<f64>,
@@ -49,8 +46,8 @@ pub struct Args {
     #[arg(long)]
     unit_rows: bool,
     /// How many times k-means starts
-    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
-    restarts: u16,
+    #[arg(long, default_value_t = 10)]
+    restarts: usize,
     /// The seed of the eigensolver and of k-means
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -59,9 +56,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let Self { input, clusters, labels, labels_var, html, .. } = &self;
-        let eta = self.eta.map(Eta::new).transpose()?;
+        let eta = self.eta.as_deref().map(parse_eta).transpose()?;
         let out = self.out.as_deref().map(Output::new).transpose()?;
-        html.as_deref().map_or(Ok(()), check_writable)?;
+        let inputs = [&input.input, labels.as_ref().unwrap_or(&input.input)].map(PathBuf::as_path);
+        check_outputs(&inputs, &[self.out.as_deref(), html.as_deref()])?;
         let affinity = input.affinity(console)?;
         let truth =
             labels.as_ref().map(|path| read_labels(path, labels_var.as_deref(), affinity.n(), console)).transpose()?;
@@ -71,7 +69,7 @@ impl Args {
             diagonal: input.diagonal,
             embedding: self.power_steps.map_or(Embedding::Exact, |steps| Embedding::Power { steps: steps as usize }),
             scaling: if self.unit_rows { Scaling::UnitRows } else { Scaling::DegreeWeighted },
-            restarts: self.restarts.into(),
+            restarts: self.restarts,
             seed: self.seed,
             truth: truth.as_ref().map(|truth| truth.ids.as_slice()),
             pictures: html.is_some(),
@@ -87,36 +85,7 @@ impl Args {
         }
         result.pictures = None;
         let hint = if out.is_none() { "Add --out FILE or --json for the labels." } else { "" };
-        console.print(&result, format_args!("{}\n{hint}", describe(&result)))?;
+        console.print(&result, format_args!("{}\n{hint}", text(&result)))?;
         Ok(if result.converged { Status::Done } else { Status::Unfinished })
     }
-}
-
-fn describe(result: &Clustering) -> String {
-    let Clustering { n, clusters: k, nonzeros_per_row, components, seconds, .. } = result;
-    let mut lines = vec![
-        format!("{n} points in {k} clusters, in {seconds:.2} s"),
-        format!("graph         {}", method_in_words(result)),
-        format!("              {nonzeros_per_row:.1} non-zeros per row; components: {components}"),
-        format!("sizes         {}", listed(result.sizes.iter().map(|size| format!("{size:>6}")))),
-        format!("conductances  {}", listed(result.conductances.iter().map(|phi| format!("{phi:>6.4}")))),
-    ];
-    if let Some(gap) = result.eigengap {
-        let (last, next) = (result.eigenvalues[k - 1], result.eigenvalues[*k]);
-        lines.push(format!("eigengap      {gap:.3e}, from λ{k} = {last:.3e} to λ{} = {next:.3e}", k + 1));
-    }
-    lines.extend(result.bound.map(|bound| format!("bound         {}", bound_in_words(&bound))));
-    lines.extend(result.scores.map(|scores| {
-        let (acc, nmi, fde, pfc) = (scores.acc, scores.nmi, scores.connections.fde, scores.connections.pfc);
-        format!("scores        ACC {acc:.4}, NMI {nmi:.4}, FDE {fde:.4}, PFC {pfc:.2}%")
-    }));
-    lines.extend(result.notes.iter().cloned());
-    lines.join("\n")
-}
-
-/// The first items of a list, and how many more there are.
-fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(MAX_LISTED);
-    let ending = (more > 0).then(|| format!("and {more} more"));
-    items.take(MAX_LISTED).chain(ending).collect::<Vec<_>>().join(" ")
 }

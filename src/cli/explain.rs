@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::input::{InputArgs, noted, read_labels};
+use super::input::{InputArgs, check_outputs, noted, parse_eta, read_labels};
 use super::{Console, Status};
 use crate::checker::exact::text;
-use crate::explain::{self, Explanation, MAX_EXACT_SIZE, Points};
-use crate::formats::{self, Dense, ReadOptions, check_writable, write_text};
+use crate::explain::{self, MAX_EXACT_SIZE, Points};
+use crate::formats::{self, Dense, ReadOptions, write_text};
 use crate::kernels::KernelChoice;
-use crate::report::explain::{Findings, eta_in_words, heading, page};
+use crate::report;
 use crate::theory::matrix::float;
-use crate::{Affinity, Error, Eta, Rational, Result};
+use crate::{Affinity, Error, Rational, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,8 +35,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let eta = self.eta.as_deref().map(|eta| self.parse_eta(eta)).transpose()?;
-        self.html.as_deref().map_or(Ok(()), check_writable)?;
+        let eta = self.eta.as_deref().map(|eta| self.rational_eta(eta)).transpose()?;
+        check_outputs(&[&self.input.input, &self.labels], &[self.html.as_deref()])?;
         let (path, diagonal) = (&self.input.input, self.input.diagonal.unwrap_or_default());
         let (mut points, mut problem): (Option<Dense<f64>>, _) = (None, None);
         let affinity = if let Some(name) = self.input.kernel {
@@ -61,29 +61,16 @@ impl Args {
         };
         let result = explain::explain(&affinity, &labels.ids, &options).map_err(|error| error.in_file(path))?;
         if let Some(html) = &self.html {
-            write_text(html, &page(&result, &labels.names, &path.display().to_string())?)?;
+            write_text(html, &report::explain::page(&result, &labels.names, &path.display().to_string())?)?;
         }
         let mut fields = serde_json::to_value(&result).map_err(Error::input)?;
         fields["cluster_names"] = labels.names.clone().into();
-        console.print(&fields, describe(&result, &labels.names))?;
-        let is_decided = result.snapshot.count_is_proved || result.snapshot.false_connections > 0;
-        Ok(if is_decided { Status::Done } else { Status::Unfinished })
+        console.print(&fields, report::explain::text(&result, &labels.names))?;
+        Ok(if result.snapshot.is_decided() { Status::Done } else { Status::Unfinished })
     }
 
-    fn parse_eta(&self, eta: &str) -> Result<Rational> {
-        let written = text::parse(eta).map_err(|cause| Error::Input(format!("eta: {cause}")))?;
-        let nearest = Eta::new(float(&written))?;
-        if self.exact { Ok(written) } else { nearest.get().try_into().map_err(Error::input) }
+    fn rational_eta(&self, eta: &str) -> Result<Rational> {
+        let nearest = parse_eta(eta)?.get();
+        if self.exact { Ok(text::parse(eta)?) } else { nearest.try_into().map_err(Error::input) }
     }
-}
-
-fn describe(result: &Explanation, names: &[String]) -> String {
-    let Findings { over_eta, at_eta, geometry } = Findings::new(result, names);
-    let sections = [(heading(result), over_eta), (eta_in_words(result), at_eta), ("Subspaces".into(), geometry)];
-    let mut text = String::new();
-    for (title, lines) in sections.into_iter().filter(|section| !section.1.is_empty()) {
-        text += &format!("{title}\n");
-        text.extend(lines.iter().map(|(label, line)| format!("  {label:<14}{line}\n")));
-    }
-    text
 }

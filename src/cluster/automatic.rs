@@ -10,9 +10,13 @@ use crate::{Affinity, Diagonal, Result};
 const NEIGHBORS: f64 = 15.0;
 /// How often the connections per row are doubled to mend a shattered graph.
 const MAX_DOUBLINGS: usize = 3;
+/// Every row of A must spend its mass, so a few outliers can close ranks and pass for a cluster.
+pub(super) const ARTEFACT_SIZE: usize = NEIGHBORS as usize;
 /// A graph is sparse if it has at most this share of all pairs, or few edges per vertex and at most half of all pairs.
 const SPARSE_SHARE: f64 = 0.1;
 const FEW_EDGES: f64 = 2.0 * NEIGHBORS;
+/// It is also sparse if a larger share of its vertices have fewer edges than the projection would give them.
+const THIN_SHARE: f64 = 0.1;
 
 pub(super) fn normalisation(affinity: &Affinity, options: &Options, notes: &mut Vec<String>) -> Result<Normalize> {
     if options.normalize != Normalize::Auto {
@@ -29,9 +33,12 @@ pub(super) fn normalisation(affinity: &Affinity, options: &Options, notes: &mut 
     }
     let n = affinity.n() as f64;
     let per_row = edges / n;
+    let enough = NEIGHBORS.min(n / 4.0) as usize;
+    let thin = (0..affinity.n()).filter(|&i| weights.row(i).take(enough).count() < enough).count();
     let reason = match () {
         _ if least < 0.0 => return Ok(Normalize::L2),
         _ if per_row <= (SPARSE_SHARE * n).max(FEW_EDGES.min(n / 2.0)) => "is already a sparse graph",
+        _ if thin as f64 > THIN_SHARE * n => "is a graph in which many vertices have few edges",
         _ if least == most => "is an unweighted graph",
         _ => return Ok(Normalize::L2),
     };
@@ -64,13 +71,13 @@ pub(super) fn project_and_partition(
         let made = project(affinity, Target::Neighbors(wanted), &step.monitor)?;
         let is_shattered = spectral::is_shattered(&made.graph, k);
         let found = (!is_shattered).then(|| spectral::partition(&made.graph, k, step)).transpose()?;
-        // Every row must spend its mass, so a few outliers can close ranks and pass for a cluster.
         let is_clique = |&size: &usize| size as f64 <= wanted.min(average / 4.0);
         let is_sound = found.as_ref().is_some_and(|found| !scores::sizes(&found.labels).iter().any(is_clique));
-        if is_sound || best.as_ref().is_none_or(|best| pieces(&made) < pieces(&best.1)) {
+        // Short of a sound graph, the first whole one will do, or else the one in the fewest pieces.
+        if is_sound || best.as_ref().is_none_or(|best| best.2.is_none() && pieces(&made) < pieces(&best.1)) {
             best = Some((wanted, made, found));
         } else if made.graph.component_sizes().iter().all(|&size| size as f64 > 8.0 * wanted) {
-            // No further doubling will make these components reach outside themselves.
+            // No further doubling will mend components this large.
             break;
         }
         if is_sound {
@@ -78,7 +85,11 @@ pub(super) fn project_and_partition(
         }
     }
     let (wanted, mut made, found) = best.expect("there is a first attempt");
-    let because = if wanted > first { format!(", since at {first} the graph fell apart") } else { String::new() };
+    let because = if wanted > first {
+        format!(", since at {first} the graph fell apart or shed tiny clusters")
+    } else {
+        String::new()
+    };
     made.notes.insert(0, format!("Chose eta for about {wanted} connections per row{because}."));
     let found = found.map_or_else(|| spectral::partition(&made.graph, k, step), Ok)?;
     Ok((made, found))

@@ -136,6 +136,7 @@ impl<'a> Normalised<'a> {
 pub fn cluster(affinity: &Affinity, k: usize, options: &Options) -> Result<Clustering> {
     let (start, n, monitor) = (Instant::now(), affinity.n(), &options.monitor);
     spectral::check_cluster_count(k, n)?;
+    spectral::kmeans::check_restarts(options.restarts)?;
     options.truth.map_or(Ok(()), |truth| scores::check_length(truth, n))?;
     let mut notes = Vec::new();
     let normalize = automatic::normalisation(affinity, options, &mut notes)?;
@@ -148,6 +149,7 @@ pub fn cluster(affinity: &Affinity, k: usize, options: &Options) -> Result<Clust
         restarts: options.restarts,
         seed: options.seed,
         extra_eigenvalues: 1,
+        artefact_size: if normalize == Normalize::L2 { automatic::ARTEFACT_SIZE } else { 0 },
         affinity: Some(affinity),
         monitor: monitor.clone(),
     };
@@ -259,7 +261,7 @@ fn remarks(graph: &Graph, found: &Partition, k: usize) -> impl Iterator<Item = S
     let (components, set_aside) = (graph.component_sizes().len(), found.set_aside);
     let spectrum = found.spectrum.as_ref();
     let is_tied = |values: &[f64]| values.get(k).is_some_and(|next| next - values[k - 1] <= 1e-6 * next);
-    let has_surplus = spectrum.is_some_and(|spectrum| spectrum.values.get(k) == Some(&0.0)) && components > k;
+    let has_surplus = found.core_components > k;
     [
         (graph.was_symmetrised(), "The matrix W is not symmetric, so the spectral step used (W + Wᵀ)/2.".into()),
         (

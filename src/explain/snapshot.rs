@@ -12,6 +12,8 @@ use crate::{Eta, Rational, Result};
 
 /// Up to this size, ties that floats cannot decide go to the exact solver.
 const EXACT_FALLBACK_SIZE: usize = 100;
+/// Relative to the worst pair's entry, or to η.
+const CLEAR_MARGIN: f64 = 1e-6;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Snapshot {
@@ -44,6 +46,12 @@ pub struct WorstPair {
 type Entries = Vec<(usize, usize)>;
 
 impl Snapshot {
+    /// Whether it is known if there are false connections: by proof, or by a margin far above the solver's error.
+    pub fn is_decided(&self) -> bool {
+        let is_clear = |(margin, pair): (f64, WorstPair)| margin > CLEAR_MARGIN * pair.affinity.abs().max(self.eta);
+        self.count_is_proved || self.false_connections > 0 || self.margin.zip(self.worst_pair).is_some_and(is_clear)
+    }
+
     pub(super) fn new(k: &Labelled, eta: &Rational) -> Result<Self> {
         let (is_exact, t) = (k.n() <= MAX_EXACT_SIZE, eta * Rational::from(k.n()));
         let rounded = Eta::new(float(eta))?;

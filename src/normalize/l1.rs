@@ -6,7 +6,7 @@ use crate::spectral::Weights;
 use crate::{Diagonal, Error, Eta, Result};
 
 /// The most rows for which the linear program is solved.
-pub const MAX_PROGRAM_SIZE: usize = 80;
+pub const MAX_PROGRAM_SIZE: usize = 120;
 /// As a share of n. It covers the rounding of a row sum.
 const ROUNDING: f64 = 1e-12;
 /// The largest error accepted in the program's row and column sums, as a share of n.

@@ -100,3 +100,30 @@ fn strong_components<I: Iterator<Item = usize>>(n: usize, successors: impl Fn(us
     }
     component
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::theory::matrix::{pairs, permutations};
+
+    #[test]
+    fn every_pattern_of_four_rows_agrees_with_trying_all_permutations() {
+        let orders = permutations(4);
+        for pattern in 0..1 << 16 {
+            let has = |i: usize, j: usize| pattern >> (4 * i + j) & 1 == 1;
+            let positive: Vec<_> = orders.iter().filter(|order| (0..4).all(|i| has(i, order[i]))).collect();
+            let matrix = Weights::Dense(pairs(4).map(|(i, j)| f64::from(has(i, j))).collect());
+            match analyse(&matrix, &Monitor::default()).unwrap() {
+                Support::Crowded(rows) => {
+                    assert!((0..4).filter(|&j| rows.iter().any(|&i| has(i, j))).count() == rows.len() - 1);
+                }
+                Support::Groups { rows, columns } => {
+                    assert!(!positive.is_empty());
+                    for (i, j) in pairs(4).filter(|&(i, j)| has(i, j)) {
+                        assert_eq!(rows[i] == columns[j], positive.iter().any(|order| order[i] == j), "{pattern:b}");
+                    }
+                }
+            }
+        }
+    }
+}

@@ -7,6 +7,9 @@ use crate::cluster::{Clustering, Normalize, Pictures, RecoveryBound};
 use crate::plot::{Axis, Heat, Plot, Series, Shading, Style, short};
 use crate::{Diagonal, Result};
 
+/// Longer lists are left to `--json`.
+const MAX_LISTED: usize = 20;
+
 /// `source` names the input.
 pub fn page(result: &Clustering, source: &str) -> Result<String> {
     let plots = result.pictures.as_ref().map_or_else(Vec::new, |pictures| plots(result, pictures));
@@ -16,9 +19,9 @@ pub fn page(result: &Clustering, source: &str) -> Result<String> {
 
 fn plots(result: &Clustering, pictures: &Pictures) -> Vec<Plot> {
     let (end, k) = (result.n as f64, result.clusters);
-    let matrix = |title: &str, cells: &[f64]| {
+    let matrix = |title: &str, cells: &[f64], log: bool| {
         let (x, y) = (Axis::linear("points, by cluster").within(0.0, end), Axis::linear("").within(end, 0.0));
-        let shading = Shading { label: "mean entry".into(), ..Shading::default() };
+        let shading = Shading { label: "mean entry".into(), log, range: None };
         Plot::heat(title, x.whole(), y.whole(), Heat::new(cells, pictures.side, shading))
     };
     let eigenvalues = || pictures.spectrum.iter().enumerate().map(|(i, &value)| [(i + 1) as f64, value]);
@@ -27,13 +30,13 @@ fn plots(result: &Clustering, pictures: &Pictures) -> Vec<Plot> {
         Series::new("the next", Style::Markers, eigenvalues().skip(k)),
     ];
     vec![
-        matrix("K, as given", &pictures.k),
-        matrix("A, as clustered", &pictures.a),
+        matrix("K, as given", &pictures.k, false),
+        matrix("A, as clustered", &pictures.a, true),
         Plot::lines("Spectrum of the normalised Laplacian", Axis::linear("rank").whole(), Axis::linear("λ"), series),
     ]
 }
 
-pub fn method_in_words(result: &Clustering) -> String {
+fn method_in_words(result: &Clustering) -> String {
     let name = match result.normalize {
         Normalize::Auto | Normalize::L2 => "l2 projection",
         Normalize::Kl => "KL projection",
@@ -52,7 +55,7 @@ pub(super) fn diagonal_in_words(diagonal: Diagonal) -> &'static str {
     }
 }
 
-pub fn bound_in_words(bound: &RecoveryBound) -> String {
+fn bound_in_words(bound: &RecoveryBound) -> String {
     // Rounding leaves a cost of about 1e-30 where the true one is 0.
     let rounded = |x: f64| short(if x < 1e-20 { 0.0 } else { x });
     match bound.misplaced_volume {
@@ -63,4 +66,34 @@ pub fn bound_in_words(bound: &RecoveryBound) -> String {
         ),
         None => format!("does not apply: it needs E < 0.5, and E = {}", rounded(bound.e)),
     }
+}
+
+/// A few lines for a terminal.
+pub fn text(result: &Clustering) -> String {
+    let Clustering { n, clusters: k, nonzeros_per_row, components, seconds, .. } = result;
+    let mut lines = vec![
+        format!("{n} points in {k} clusters, in {seconds:.2} s"),
+        format!("graph         {}", method_in_words(result)),
+        format!("              {nonzeros_per_row:.1} non-zeros per row; components: {components}"),
+        format!("sizes         {}", listed(result.sizes.iter().map(|size| format!("{size:>6}")))),
+        format!("conductances  {}", listed(result.conductances.iter().map(|phi| format!("{phi:>6.4}")))),
+    ];
+    if let Some(gap) = result.eigengap {
+        let (last, next) = (result.eigenvalues[k - 1], result.eigenvalues[*k]);
+        lines.push(format!("eigengap      {gap:.3e}, from λ{k} = {last:.3e} to λ{} = {next:.3e}", k + 1));
+    }
+    lines.extend(result.bound.map(|bound| format!("bound         {}", bound_in_words(&bound))));
+    lines.extend(result.scores.map(|scores| {
+        let (acc, nmi, fde, pfc) = (scores.acc, scores.nmi, scores.connections.fde, scores.connections.pfc);
+        format!("scores        ACC {acc:.4}, NMI {nmi:.4}, FDE {fde:.4}, PFC {pfc:.2}%")
+    }));
+    lines.extend(result.notes.iter().cloned());
+    lines.join("\n")
+}
+
+/// The first items of a list, and how many more there are.
+fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(MAX_LISTED);
+    let ending = (more > 0).then(|| format!("and {more} more"));
+    items.take(MAX_LISTED).chain(ending).collect::<Vec<_>>().join(" ")
 }

@@ -12,15 +12,15 @@ use crate::plot::{Axis, Band, Plot, Series, Style, short};
 const MAX_NAMED: usize = 12;
 
 /// Sentences, each under a short heading.
-pub struct Findings {
-    pub over_eta: Vec<(&'static str, String)>,
-    pub at_eta: Vec<(&'static str, String)>,
-    pub geometry: Vec<(&'static str, String)>,
+struct Findings {
+    over_eta: Vec<(&'static str, String)>,
+    at_eta: Vec<(&'static str, String)>,
+    geometry: Vec<(&'static str, String)>,
 }
 
 impl Findings {
     /// `names` has one entry for each cluster.
-    pub fn new(result: &Explanation, names: &[String]) -> Self {
+    fn new(result: &Explanation, names: &[String]) -> Self {
         let mut at_eta = at_eta(&result.snapshot, names);
         let corollaries = result.corollaries.iter().map(|corollary| {
             let verb = if corollary.applies { "applies" } else { "does not apply" };
@@ -32,11 +32,11 @@ impl Findings {
     }
 }
 
-pub fn heading(result: &Explanation) -> String {
+fn heading(result: &Explanation) -> String {
     format!("{} points in {} clusters, {}", result.n, result.sizes.len(), diagonal_in_words(result.diagonal))
 }
 
-pub fn eta_in_words(result: &Explanation) -> String {
+fn eta_in_words(result: &Explanation) -> String {
     format!("At eta = {:?}{}", result.snapshot.eta, if result.eta_was_chosen { " (chosen here)" } else { "" })
 }
 
@@ -64,7 +64,7 @@ fn over_eta(result: &Explanation) -> Vec<(&'static str, String)> {
         let set = decimals(&result.fallen_apart_eta);
         lines.push(("fallen apart", format!("{set} is clean, but A is in more pieces than there are clusters")));
     }
-    let ideal = if result.ideal_eta.is_empty() { "no eta".into() } else { decimals(&result.ideal_eta) };
+    let ideal = if result.ideal_eta.is_empty() { "no eta found".into() } else { decimals(&result.ideal_eta) };
     lines.push(("ideal", format!("{ideal} is clean with every cluster connected")));
     lines
 }
@@ -80,6 +80,9 @@ fn intervals(ends: impl Iterator<Item = [String; 2]>) -> String {
 fn at_eta(snapshot: &Snapshot, names: &[String]) -> Vec<(&'static str, String)> {
     let Snapshot { false_connections, components, .. } = *snapshot;
     let verdict = match (false_connections, snapshot.count_is_proved) {
+        (0, false) if snapshot.is_decided() => {
+            "none is false, by a clear margin; ties kept that from being proved".into()
+        }
         (0, false) => "undecided: none is proved to be false, but some lie too near a tie to tell".into(),
         (0, true) if components > names.len() => {
             format!("none is false, but A has fallen into {components} pieces for {} clusters", names.len())
@@ -106,8 +109,8 @@ fn geometry(geometry: &Geometry, eta: f64, names: &[String]) -> Vec<(&'static st
     let angles: Vec<String> = nearest.angles.iter().take(MAX_NAMED).map(|angle| format!("{angle:.1}°")).collect();
     let prediction = match geometry.predicted_eta {
         0.0 => "false connections at every eta, as two subspaces meet or nearly do".into(),
-        limit if eta <= limit => format!("no false connections up to eta = {}, so none here", short(limit)),
-        limit => format!("no false connections up to eta = {}, so some here", short(limit)),
+        limit if eta <= limit => format!("no false connections up to eta = {}, which covers this eta", short(limit)),
+        limit => format!("no false connections up to eta = {}, and some at this eta", short(limit)),
     };
     vec![
         ("dimensions", per_cluster(names, &dimensions)),
@@ -117,9 +120,9 @@ fn geometry(geometry: &Geometry, eta: f64, names: &[String]) -> Vec<(&'static st
 }
 
 fn per_cluster(names: &[String], counts: &[usize]) -> String {
-    let items = names.iter().zip(counts).take(MAX_NAMED).map(|(name, count)| format!("{count} ({name})"));
-    let ending = if names.len() > MAX_NAMED { ", …" } else { "" };
-    format!("by cluster: {}{ending}", items.collect::<Vec<_>>().join(", "))
+    let items = names.iter().zip(counts).take(MAX_NAMED).map(|(name, count)| format!("{count} in cluster {name}"));
+    let ending = if names.len() > MAX_NAMED { "; …" } else { "" };
+    format!("{}{ending}", items.collect::<Vec<_>>().join("; "))
 }
 
 /// `source` names the input.
@@ -152,4 +155,16 @@ fn plots(result: &Explanation) -> Vec<Plot> {
         plot("Components of A", Axis::log("count"), vec![curve("components", |at| at.components as f64), clusters]),
         plot("Non-zeros per row", Axis::log("count"), vec![curve("NNZ", |at| at.connections.nnz)]),
     ]
+}
+
+/// A few lines for a terminal. `names` has one entry for each cluster.
+pub fn text(result: &Explanation, names: &[String]) -> String {
+    let Findings { over_eta, at_eta, geometry } = Findings::new(result, names);
+    let sections = [(heading(result), over_eta), (eta_in_words(result), at_eta), ("Subspaces".into(), geometry)];
+    let mut text = String::new();
+    for (title, lines) in sections.into_iter().filter(|section| !section.1.is_empty()) {
+        text += &format!("{title}\n");
+        text.extend(lines.iter().map(|(label, line)| format!("  {label:<14}{line}\n")));
+    }
+    text
 }

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use super::random_stream;
 use crate::checker::sums::sum_over;
-use crate::{Monitor, Result};
+use crate::{Error, Monitor, Result};
 
 const MAX_ITERATIONS: usize = 300;
+const MAX_RESTARTS: usize = 1000;
 const POINTS_PER_POLL: usize = 4096;
 
 /// Points with positive weights. A point of weight w counts as w copies.
@@ -25,13 +26,14 @@ impl Points {
     /// The cheapest partition into k non-empty clusters that any of the restarts finds.
     pub fn cluster(&self, k: usize, restarts: usize, seed: u64, monitor: &Monitor) -> Result<Vec<usize>> {
         super::check_cluster_count(k, self.weights.len())?;
+        check_restarts(restarts)?;
         monitor.begin("k-means", restarts);
         let run = |restart: usize| -> Result<(f64, Vec<usize>)> {
             let labels = self.lloyd(self.seed(k, &mut random_stream(seed, restart as u64), monitor)?, monitor)?;
             monitor.advance(1)?;
             Ok((self.cost(&labels), labels))
         };
-        let runs: Vec<_> = (0..restarts.max(1)).into_par_iter().map(run).collect::<Result<_>>()?;
+        let runs: Vec<_> = (0..restarts).into_par_iter().map(run).collect::<Result<_>>()?;
         Ok(runs.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a restart").1)
     }
 
@@ -117,6 +119,13 @@ impl Points {
             (labels[i], leads[i], sizes[empty]) = (empty, -1.0, 1);
         }
     }
+}
+
+pub fn check_restarts(restarts: usize) -> Result<()> {
+    if (1..=MAX_RESTARTS).contains(&restarts) {
+        return Ok(());
+    }
+    Err(Error::Input(format!("restarts is {restarts}; it must be between 1 and {MAX_RESTARTS}")))
 }
 
 #[inline]

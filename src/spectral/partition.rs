@@ -1,6 +1,6 @@
 //! Spectral clustering of a graph, however many components it has.
 //!
-//! - Exactly k components are the clusters.
+//! - Exactly k components are the clusters, unless one is within [`Options::artefact_size`].
 //! - Otherwise *fragments*, components far smaller than a cluster, are set aside: each would take up an eigenvector,
 //!   and so a cluster. The rest, the *core*, is clustered, and each fragment then joins a cluster.
 //! - If the core has more than k components, the most alike are merged.
@@ -23,7 +23,7 @@ use crate::{Affinity, Error, Monitor, Result};
 /// A fragment is a single point, or has less than this share of the n/k points of an average cluster.
 const FRAGMENT_SHARE: f64 = 0.05;
 /// A graph with a larger share of its points in fragments is shattered.
-const SHATTERED_SHARE: f64 = 0.01;
+const SHATTERED_SHARE: f64 = 0.05;
 /// Groups of points are compared through about this many of their members in all.
 const REPRESENTATIVES: usize = 2000;
 
@@ -53,6 +53,8 @@ pub struct Options<'a> {
     pub seed: u64,
     /// How many eigenvalues past λ_k to find. The eigengap needs one.
     pub extra_eigenvalues: usize,
+    /// A fragment of up to this many points may be a product of how the graph was made, and is never a cluster.
+    pub artefact_size: usize,
     /// The K that the graph came from.
     pub affinity: Option<&'a Affinity<'a>>,
     pub monitor: Monitor,
@@ -66,6 +68,7 @@ impl Default for Options<'_> {
             restarts: 10,
             seed: 0,
             extra_eigenvalues: 1,
+            artefact_size: 0,
             affinity: None,
             monitor: Monitor::default(),
         }
@@ -82,6 +85,7 @@ pub struct Partition {
     pub core_conductances: Vec<f64>,
     /// The k-means cost of the labels in the core's degree-weighted embedding, whichever scaling found them.
     pub cost: f64,
+    pub core_components: usize,
     /// The number of points in fragments.
     pub set_aside: usize,
 }
@@ -108,7 +112,7 @@ fn is_fragment(size: usize, n: usize, k: usize) -> bool {
 
 pub fn partition(graph: &Graph, k: usize, options: &Options) -> Result<Partition> {
     check_cluster_count(k, graph.n())?;
-    let core = core(graph, k);
+    let core = core(graph, k, options.artefact_size);
     if core.len() == graph.n() {
         return partition_core(graph, &core, k, options);
     }
@@ -130,14 +134,14 @@ pub fn partition(graph: &Graph, k: usize, options: &Options) -> Result<Partition
 }
 
 /// The vertices outside fragments. If those are under half of all, or under k, the largest fragments stay too.
-fn core(graph: &Graph, k: usize) -> Vec<usize> {
+fn core(graph: &Graph, k: usize, artefact_size: usize) -> Vec<usize> {
     let (n, sizes) = (graph.n(), graph.component_sizes());
     let mut falling: Vec<usize> = (0..sizes.len()).collect();
     falling.sort_by_key(|&c| Reverse(sizes[c]));
     let (mut is_kept, mut points) = (vec![false; sizes.len()], 0);
     for (rank, c) in falling.into_iter().enumerate() {
         let is_needed = points < k || (2 * points < n && rank < k);
-        is_kept[c] = sizes.len() == k || is_needed || !is_fragment(sizes[c], n, k);
+        is_kept[c] = (sizes.len() == k && sizes[c] > artefact_size) || is_needed || !is_fragment(sizes[c], n, k);
         points += if is_kept[c] { sizes[c] } else { 0 };
     }
     (0..n).filter(|&i| is_kept[graph.components()[i]]).collect()
@@ -162,7 +166,8 @@ fn partition_core(graph: &Graph, core: &[usize], k: usize, options: &Options) ->
         renumber(&options.scaling.points(graph, &vectors).cluster(k, options.restarts, seed, monitor)?)
     };
     let cost = Scaling::DegreeWeighted.points(graph, &vectors).cost(&labels);
-    Ok(Partition { core_conductances: graph.conductances(&labels), labels, spectrum, cost, set_aside: 0 })
+    let (core_conductances, core_components) = (graph.conductances(&labels), graph.component_sizes().len());
+    Ok(Partition { core_conductances, core_components, labels, spectrum, cost, set_aside: 0 })
 }
 
 /// Joins the most alike components until k groups are left. Ties go to the smallest and the largest.

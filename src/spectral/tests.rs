@@ -98,6 +98,16 @@ fn isolated_points_take_no_cluster() {
 }
 
 #[test]
+fn a_stray_pair_is_a_cluster_only_if_it_is_no_artefact() {
+    let part = |i: usize| i / 50;
+    let weight = |i: usize, j: usize| if part(i) == part(j) { 1.0 } else { 0.01 * f64::from(i.max(j) < 100) };
+    for (artefact_size, expected) in [(0, [100, 2]), (2, [50, 52])] {
+        let found = partition(&graph(102, weight), 2, &Options { artefact_size, ..Options::default() }).unwrap();
+        assert_eq!(scores::sizes(&found.labels), expected);
+    }
+}
+
+#[test]
 fn surplus_components_merge_by_their_affinity() {
     let pieces = graph(12, |i, j| f64::from(i / 3 == j / 3));
     let k: Vec<f64> = (0..144).map(|at| f64::from(at / 12 / 3 % 2 == at % 12 / 3 % 2)).collect();

@@ -101,6 +101,8 @@ fn bad_requests_name_their_cause() {
         ("star.csv --clusters 4", "only 3 points"),
         ("star.csv --clusters 0", "at least one cluster"),
         ("star.csv --clusters 2 --labels short.csv", "2 labels"),
+        ("star.csv --clusters 2 --restarts 0", "restarts is 0"),
+        ("star.csv --clusters 2 --out star.csv", "different files"),
         ("zero.csv --clusters 2 --kernel abs-inner", "zero vector"),
         ("negative.csv --clusters 2 --normalize none", "negative weights"),
         ("negative.csv --clusters 2 --normalize kl", "negative weights"),
