@@ -1,0 +1,216 @@
+"""Builds the Coq proofs, asks Coq what each theorem says and assumes, and records its answers."""
+
+import argparse
+import difflib
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+PROOFS = Path(__file__).resolve().parent
+BUILD = PROOFS / "_build"
+RECORD = PROOFS.parent / "theory" / "proof-record.json"
+FORMAT = 1
+QUIET = "-notation-overridden,-ambiguous-paths"
+
+# The standard library's axioms: those under its real numbers, and its primitive numbers with their specifications.
+REALS = (
+    r"ClassicalDedekindReals\.sig_(forall|not)_dec|Classical_Prop\.classic"
+    r"|FunctionalExtensionality\.functional_extensionality_dep"
+)
+PRIMITIVES = r"(PrimInt63|Uint63|PrimFloat|FloatAxioms)\.\w+"
+# What each folder may assume.
+MAY_ASSUME = {"finite": [], "certificate": [PRIMITIVES], "real": [REALS, PRIMITIVES]}
+
+HOLE = re.compile(r"\b(Admitted|admit|give_up|Admit|Axioms?|Parameters?|Conjectures?|Abort)\b")
+PROVED = re.compile(r"^\s*(Theorem|Lemma|Example)\s+([\w']+)", re.MULTILINE)
+
+# Fails unless `example` is `theorem` applied to all that it asks for, hypotheses included.
+INSTANCE_TACTIC = """
+Ltac head term := lazymatch term with ?f _ => head f | _ => term end.
+Ltac is_instance example theorem :=
+  let body := eval unfold example in example in let applied := head body in
+  let conclusion := type of example in let conclusion := eval cbv zeta in conclusion in
+  tryif (constr_eq applied theorem; lazymatch conclusion with forall _, _ => fail | _ => idtac end)
+  then idtac else fail 0 example "does not meet every hypothesis of" theorem.
+"""
+
+
+class Failure(Exception):
+    """A reason for the check to fail."""
+
+
+@dataclass(frozen=True)
+class Proved:
+    kind: str
+    name: str
+    file: Path
+
+    @property
+    def reference(self) -> str:
+        return f"@DSVerify.{self.file.parent}.{self.file.stem}.{self.name}"
+
+
+def run(command: list[str], folder: Path) -> str:
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        raise Failure(f"{command[0]} failed:\n{result.stderr[-4000:]}")
+    return result.stdout
+
+
+def coqc(file: Path) -> str:
+    return run(["coqc", "-q", "-w", QUIET, "-Q", str(BUILD), "DSVerify", file.name], file.parent)
+
+
+def source_files() -> list[Path]:
+    files = sorted(file.relative_to(PROOFS) for file in PROOFS.rglob("*.v") if BUILD not in file.parents)
+    for file in files:
+        if str(file.parent) not in MAY_ASSUME:
+            raise Failure(f"{file} is in none of the folders {', '.join(MAY_ASSUME)}")
+    return files
+
+
+def declarations(file: Path) -> list[Proved]:
+    text = (PROOFS / file).read_text(encoding="utf-8")
+    if hole := HOLE.search(text):
+        line = text.count("\n", 0, hole.start()) + 1
+        raise Failure(f"{file}:{line}: `{hole[0]}` leaves something unproved")
+    return [Proved(kind, name, file) for kind, name in PROVED.findall(text)]
+
+
+def build(files: list[Path], targets: list[str]) -> None:
+    """Compiles copies of the sources, so that build products stay in one folder."""
+    for file in files:
+        copy = BUILD / file
+        if not copy.exists() or copy.read_bytes() != (PROOFS / file).read_bytes():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(PROOFS / file, copy)
+    for product in BUILD.glob("*/*.v*"):
+        if product.relative_to(BUILD).with_suffix(".v") not in files:
+            product.unlink()
+    options = ["-Q", ".", "DSVerify", "-arg", f"-w {QUIET}"]
+    run(["coq_makefile", *options, *map(str, files), "-o", "Makefile"], BUILD)
+    run(["make", f"-j{os.cpu_count()}", *targets], BUILD)
+
+
+def assumptions(printed: str, subject: str, allowed: list[str]) -> list[str]:
+    """The names in the output of `Print Assumptions`. Any other line, such as a disabled check, fails too."""
+    lines = [line for line in printed.splitlines() if line and not line[0].isspace()]
+    if lines == ["Closed under the global context"]:
+        return []
+    if lines[:1] != ["Axioms:"]:
+        raise Failure(f"Coq's list of the assumptions of {subject} is not understood:\n{printed}")
+    names = sorted(line.split(" :")[0] for line in lines[1:])
+    for name in names:
+        if not any(re.fullmatch(pattern, name) for pattern in allowed):
+            raise Failure(f"{subject} may not assume {name}")
+    return names
+
+
+def audit(folder: str, proved: list[Proved]) -> list[dict[str, object]]:
+    """Checks the examples and assumptions of one folder, and returns the records of its theorems."""
+    theorems = [item for item in proved if item.kind == "Theorem"]
+    examples = {item.name: item for item in proved if item.kind == "Example"}
+    modules = " ".join(sorted({f"DSVerify.{folder}.{item.file.stem}" for item in proved}))
+    # Assumptions are printed before anything is imported, so each name carries its module.
+    script = [f"Require {modules}.", INSTANCE_TACTIC, "Set Printing Width 100000."]
+    for theorem in theorems:
+        example = examples.get(f"{theorem.name}_example")
+        if example is None:
+            raise Failure(f"{theorem.name} has no {theorem.name}_example")
+        script.append(f"Goal True. is_instance ({example.reference}) ({theorem.reference}). Abort.")
+        script.append(f'Redirect "{theorem.name}.assumes" Print Assumptions {theorem.reference[1:]}.')
+    script.append(f"Definition everything := {''.join(f'let _ := {item.reference} in ' for item in proved)}tt.")
+    script.append('Redirect "everything" Print Assumptions everything.')
+    script.append(f"Import {' '.join(sorted({f'DSVerify.{folder}.{item.file.stem}' for item in theorems}))}.")
+    script += [f'Redirect "{theorem.name}.says" Check {theorem.reference}.' for theorem in theorems]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "Audit.v").write_text("\n".join(script) + "\n", encoding="utf-8")
+        coqc(Path(scratch, "Audit.v"))
+        printed = {file.stem: file.read_text(encoding="utf-8") for file in Path(scratch).glob("*.out")}
+    records: list[dict[str, object]] = [
+        {
+            "name": theorem.name,
+            "file": theorem.file.as_posix(),
+            "statement": " ".join(printed[f"{theorem.name}.says"].split(":", 1)[1].split()),
+            "assumptions": assumptions(printed[f"{theorem.name}.assumes"], theorem.name, MAY_ASSUME[folder]),
+        }
+        for theorem in theorems
+    ]
+    assumptions(printed["everything"], f"a lemma or example in {folder}/", MAY_ASSUME[folder])
+    return records
+
+
+def check_proofs(compare: bool) -> None:
+    files = source_files()
+    proved = [item for file in files for item in declarations(file)]
+    names = [item.name for item in proved if item.kind == "Theorem"]
+    if len(set(names)) != len(names):
+        raise Failure("two theorems have the same name")
+    build(files, [])
+    record = {
+        "format": FORMAT,
+        "coq": run(["coqc", "--print-version"], BUILD).split()[0],
+        "sources": {file.as_posix(): hashlib.sha256((BUILD / file).read_bytes()).hexdigest() for file in files},
+        "theorems": [
+            theorem
+            for folder in MAY_ASSUME
+            for theorem in audit(folder, [item for item in proved if item.file.parent.name == folder])
+        ],
+    }
+    text = json.dumps(record, indent=2) + "\n"
+    if not compare:
+        RECORD.write_text(text, encoding="utf-8")
+    elif text != (committed := RECORD.read_text(encoding="utf-8")):
+        changes = difflib.unified_diff(committed.splitlines(), text.splitlines(), "record", "now", lineterm="", n=0)
+        raise Failure(f"{RECORD} is stale; run the check without --compare\n" + "\n".join(changes))
+    print(f"Coq checked {len(names)} theorems; {RECORD} {'agrees' if compare else 'is written'}.")
+
+
+def check_file(file: Path) -> None:
+    """Compiles a copy, since Coq takes a file's name for the name of a module."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(shutil.copyfile(file, Path(scratch, "Certificate.v")))
+        build(source_files(), ["certificate/Checker.vo"])
+        with copy.open("a", encoding="utf-8") as end:
+            end.write("\nCheck (optimum : is_the_optimum n diagonal K eta A).\n")
+        coqc(copy)
+        Path(scratch, "Audit.v").write_text(
+            "Require Certificate. Set Printing Width 100000. Print Assumptions Certificate.optimum.\n", encoding="utf-8"
+        )
+        assumptions(coqc(Path(scratch, "Audit.v")), str(file), MAY_ASSUME["certificate"])
+    print(f"Coq proved that the matrix A in {file} is the optimum of its problem.")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="check", description=__doc__)
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--compare", action="store_true", help="fail if the record differs, and do not write it")
+    mode.add_argument("--build", action="store_true", help="only build what a certificate needs")
+    mode.add_argument("file", nargs="?", type=Path, help="check this file from `dsverify solve --exact --coq` instead")
+    options = parser.parse_args()
+    try:
+        if options.file:
+            check_file(options.file)
+        elif options.build:
+            build(source_files(), ["certificate/Checker.vo"])
+        else:
+            check_proofs(options.compare)
+    except Failure as failure:
+        print(f"FAILED: {failure}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(error, file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
