@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod cluster;
+pub mod coq;
 pub mod crosscheck;
 mod error;
 pub mod experiments;

@@ -11,7 +11,7 @@ use crate::checker::exact::text;
 use crate::checker::float::{Support, support};
 use crate::formats::{self, Output};
 use crate::solve::{self, Method, Options, Summary, Target, exact};
-use crate::{Error, Eta, Result, RowSum};
+use crate::{Error, Eta, Result, RowSum, coq};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("target").required(true))]
@@ -44,6 +44,9 @@ pub struct Args {
     /// Where to write a certificate that `recheck` accepts
     #[arg(long, value_name = "F")]
     certificate: Option<PathBuf>,
+    /// Where to write a Coq file whose theorem says that this is the optimum
+    #[arg(long, value_name = "FILE", requires = "exact", conflicts_with_all = ["neighbors", "method", "tol", "support"])]
+    coq: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -73,7 +76,7 @@ impl Args {
 
     fn check_paths(&self) -> Result<()> {
         let mut taken = vec![self.input.input.canonicalize().unwrap_or_default()];
-        for path in [&self.out, &self.certificate].into_iter().flatten() {
+        for path in [&self.out, &self.certificate, &self.coq].into_iter().flatten() {
             formats::check_writable(path)?;
             let place = path.canonicalize().or_else(|_| std::path::absolute(path))?;
             if taken.contains(&place) {
@@ -130,6 +133,10 @@ impl Args {
             if !out.keeps_fractions() {
                 (summary.error_bound, summary.tolerance) = (f64::EPSILON, f64::EPSILON);
             }
+        }
+        if let Some(path) = &self.coq {
+            let optimum = &optimum.matrix().to_dense();
+            formats::write_text(path, &coq::Definitions { problem: &problem, dual: &dual, optimum }.file())?;
         }
         if let Some(path) = &self.certificate {
             formats::write_json(path, &Certificate::exact(problem, dual))?;
