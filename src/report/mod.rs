@@ -85,6 +85,7 @@ pub fn run(selection: &Selection, setting: &Setting, solvers: Solvers) -> Result
         statements: conclusion::statements(&claims),
         claims,
         experiments,
+        proof_source: scope::proof_source(),
         not_checked: scope::NOT_CHECKED.iter().map(|&item| item.into()).collect(),
         trusted: scope::TRUSTED.iter().map(|&item| item.into()).collect(),
         files: Vec::new(),

@@ -8,6 +8,7 @@ use crate::experiments::{Effort, Experiment, Reproduction, Results, Table};
 use crate::theory::claim::witness::Witness;
 use crate::theory::claim::{About, Counts, Evidence, MutantRun, Run, UndecidedInstance, Verdict};
 use crate::theory::claims::{Illustration, illustration};
+use crate::theory::proofs::{RECORD, Theorem};
 
 /// The version of the stored form of reports.
 pub const FORMAT: u32 = 1;
@@ -26,6 +27,9 @@ pub struct Report {
     pub statements: Vec<Statement>,
     pub claims: Vec<ClaimRow>,
     pub experiments: Vec<ExperimentRow>,
+    /// Where the claims' `proof` entries come from.
+    #[serde(default)]
+    pub proof_source: String,
     pub not_checked: Vec<String>,
     pub trusted: Vec<String>,
     /// The files of this report, relative to its folder. A later report replaces or removes no others.
@@ -58,6 +62,8 @@ pub struct ClaimRow {
     pub mutants: Mutants,
     /// A Coq theorem that has been checked.
     pub proof: Option<String>,
+    /// What the record holds about that theorem.
+    pub theorem: Option<Theorem>,
     /// The path of the witness, beside the report.
     pub witness: Option<String>,
     /// What that file holds.
@@ -107,6 +113,7 @@ impl Report {
 
 impl ClaimRow {
     pub(super) fn new(about: &About, Run { counts, mutants, witness, first_undecided }: Run) -> Self {
+        let theorem = about.coq.and_then(|name| RECORD.theorem(name));
         let killed = mutants.iter().filter(|mutant| mutant.killed_by.is_some()).count();
         Self {
             id: about.id.into(),
@@ -120,7 +127,8 @@ impl ClaimRow {
             counts,
             evidence: about.evidence,
             mutants: Mutants { killed, total: mutants.len(), each: mutants },
-            proof: None,
+            proof: theorem.map(|theorem| theorem.name.clone()),
+            theorem: theorem.cloned(),
             witness: witness.as_ref().map(|_| files::witness_path(about.id)),
             refutation: witness,
             amended_by: about.amended_by.map(String::from),

@@ -1,8 +1,11 @@
 //! The limits of what a report shows.
 
+use crate::theory::proofs::{RECORD, RECORD_PATH};
+
 pub(super) const NOT_CHECKED: &[&str] = &[
     "Testing is not proof. A supported claim held on every instance tried; only a claim with an entry under Proof is \
-     proved in general.",
+     proved in general. The proofs about $\\rho_d$ define it by its one-dimensional integral, not by a measure on the \
+     sphere.",
     "The continuous problem is tested where its limit can be computed: on lines, in odd dimensions, and on circles and \
      spheres under quadrature. Its optimality conditions (equations 25 to 27), which the paper takes from Lorenz et \
      al., are assumed.",
@@ -19,5 +22,16 @@ pub(super) const TRUSTED: &[&str] = &[
      the usual elementary functions.",
     "In the tables and figures, the data generators, the scores and the spectral step. Every projection there has a \
      proved error bound, but accuracy and NMI come from k-means, which is a heuristic.",
+    "For the Proof column: Coq, the definitions in `verify/proofs`, and our pairing of each claim with a theorem. Coq \
+     proves the mathematics, not the Rust code.",
     "No solver is trusted. An answer that fails its check makes an instance undecided, never held or refuted.",
 ];
+
+pub(super) fn proof_source() -> String {
+    format!(
+        "The Proof column comes from `{RECORD_PATH}`, which `verify/proofs/check` wrote when Coq {} had checked {} \
+         theorems. Coq was not run for this report. The theorem beside a refuted claim proves a counterexample.",
+        RECORD.coq,
+        RECORD.theorems.len()
+    )
+}

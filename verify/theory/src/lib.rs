@@ -3,6 +3,7 @@
 //! - [`claims`] lists the statements, one file each.
 //! - [`claim`] generates their instances, counts the outcomes, hunts their mutants and rechecks their witnesses.
 //! - [`solvers`] declares what a claim may ask a solver to propose, and checks each proposal before it is used.
+//! - [`proofs`] holds the record of the theorems that Coq has checked.
 //! - [`rho`] is the paper's ρ_d, and [`generate`] samples its two data models.
 #![forbid(unsafe_code)]
 
@@ -12,6 +13,7 @@ pub mod clustered;
 pub mod generate;
 mod graph;
 pub mod matrix;
+pub mod proofs;
 pub mod rho;
 pub mod solvers;
 

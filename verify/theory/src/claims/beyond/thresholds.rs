@@ -25,6 +25,7 @@ pub static DENSE: Claim<Scaled, Mutant> = Claim {
         title: "Above a threshold the projection only centres K, and is dense",
         hypothesis: r"$C$ is $K$ with its row and column means removed, and $\eta_1 = -\min C_{ij}$.",
         conclusion: r"$A_{ij} = 1 + C_{ij}/\eta$ if and only if $\eta \ge \eta_1$, and $A$ is positive if and only if $\eta > \eta_1$.",
+        coq: Some("dense_threshold"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -57,6 +58,7 @@ pub static IDENTITY: Claim<Scaled, Mutant> = Claim {
         hypothesis: "$K$ is symmetric.",
         conclusion: r"$A = nI$ if and only if $K_{ii} + K_{jj} - 2K_{ij} \ge 2n\eta$ for all $i \ne j$.",
         note: "Such an $A$ has no false connections and is useless, so always count its components too.",
+        coq: Some("identity_threshold"),
         ..About::EXACT
     },
     landmarks: Vec::new,

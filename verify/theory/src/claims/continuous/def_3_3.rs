@@ -61,6 +61,7 @@ pub static EQUATION_46: Claim<Cap, Mutant> = Claim {
         hypothesis: CLOSED_FORM,
         conclusion: r"$\rho_d(\alpha) = c_d x^m - 2\alpha c_d (d - 1) \int_0^{\arcsin\sqrt{x}} (\sin\theta)^{d-2} \, d\theta$.",
         note: "The appendix writes $D$ for $d$ in places.",
+        coq: Some("rho_angle_form"),
         ..About::FLOAT
     },
     landmarks: Vec::new,
@@ -93,6 +94,7 @@ pub static EQUATION_52: Claim<Cap, Mutant> = Claim {
         hypothesis: CLOSED_FORM,
         conclusion: r"$\rho_d(\alpha) = c_d x^m - 2\alpha I_x(m, 1/2)$.",
         note: r"Two libraries, `statrs` and `special`, each supply $I_x$. Both results must match our series and quadrature to $10^{-11}$ of the first term. The subtraction loses digits as $\alpha$ nears 1/2, which is why this suite computes $\rho$ another way.",
+        coq: Some("rho_beta_form"),
         ..About::FLOAT
     },
     landmarks: Vec::new,

@@ -21,6 +21,7 @@ pub static AS_PRINTED: Claim<Cap, Mutant> = Claim {
         hypothesis: r"$\alpha < 1/2$ and $1 \le d \le 10000$.",
         conclusion: r"$\rho_d(\alpha)$ is above both $\rho_d(\alpha + 1/1000)$ and $\rho_{d+1}(\alpha)$.",
         note: r"Logarithms are compared, so the tail is covered. From $\alpha = 1/2$ on, $\rho$ is 0.",
+        coq: Some("remark_3_4"),
         ..About::FLOAT
     },
     landmarks: Vec::new,
@@ -39,6 +40,7 @@ pub static ODD: Claim<OddCap, Mutant> = Claim {
         title: "In odd dimensions the decrease can be checked exactly",
         hypothesis: r"$\alpha < 1/2$, and $d$ is odd.",
         conclusion: r"$\rho_d(\alpha)$ is above both $\rho_d(\alpha + 1/1000)$ and $\rho_{d+2}(\alpha)$.",
+        coq: Some("remark_3_4"),
         ..About::EXACT
     },
     landmarks: Vec::new,

@@ -37,6 +37,7 @@ pub static CONVERSE: Claim<Clustered, Mutant> = Claim {
         hypothesis: r"Block $l$ of $K$ is the constant $\mu_l$, and some entry between clusters $p$ and $q$ is above $(\mu_p + \mu_q - \eta/\pi_p - \eta/\pi_q)/2$.",
         conclusion: "$A$ has a false connection.",
         note: "A constant block has only one dual, so Theorem 2.2 leaves no room.",
+        coq: Some("cor_2_3_converse"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -56,6 +57,7 @@ pub static ZERO_DIAGONAL: Claim<Clustered, Mutant> = Claim {
         hypothesis: r"Block $l$ of $K$ is zero on its diagonal and $\mu_l \ge g_l$ off it, where $g_l = n\eta/(n_l - 1)$. Either every entry between clusters $p$ and $q$ is at most $(\mu_p + \mu_q - g_p - g_q)/2$, or every $n_l \ge 3$.",
         conclusion: "$A$ has no false connections if and only if that bound holds.",
         note: "Much software zeroes the diagonal of $K$. The printed bound is then unsafe, as the first mutant shows.",
+        coq: Some("cor_2_3_zero_diagonal"),
         ..About::EXACT
     },
     landmarks: Vec::new,

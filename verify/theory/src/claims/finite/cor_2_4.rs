@@ -25,6 +25,7 @@ pub static AS_PRINTED: Claim<Neighbours, Mutant> = Claim {
         note: r"A boundary case. A neighbour exactly at $\tau_l$ gets weight zero, which can split a cluster. With a strict inequality in condition 2 the corollary holds, and its absence of false connections holds either way. Our copy of the paper lost the comparison sign of condition 2; it lost only non-strict signs, so we read $\ge$.",
         expected: Verdict::Refuted,
         amended_by: Some("ding/cor-2.4-amended"),
+        coq: Some("cor_2_4_as_printed_fails"),
         ..About::EXACT
     },
     landmarks: || {
@@ -46,6 +47,7 @@ pub static NO_FALSE_CONNECTIONS: Claim<Neighbours, Mutant> = Claim {
         title: "Such clusters have no false connections",
         hypothesis: HYPOTHESIS,
         conclusion: "$A$ has no false connections.",
+        coq: Some("cor_2_4_amended"),
         ..About::EXACT
     },
     landmarks: Vec::new,

@@ -42,6 +42,7 @@ pub static SUFFICIENT: Claim<Candidate, Mutant> = Claim {
         hypothesis: r"$A_{ij} = [K_{ij} - \alpha_i - \alpha_j]_+/\eta$ has row sums $n$.",
         conclusion: "$A$ is optimal.",
         note: "This is the direction on which every certificate rests.",
+        coq: Some("prop_2_1"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -63,6 +64,7 @@ pub static NECESSARY: Claim<Candidate, Mutant> = Claim {
         hypothesis: "$A$ is optimal.",
         conclusion: r"$A_{ij} = [K_{ij} - \alpha_i - \alpha_j]_+/\eta$ for some $\alpha$.",
         note: "The dual may be negative, and need not be unique.",
+        coq: Some("prop_2_1"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -84,7 +86,7 @@ pub static UNIQUE: Claim<Candidate, Rival> = Claim {
         hypothesis: "$A$ is optimal, and $B$ is another feasible matrix.",
         conclusion: r"$\|B - K/\eta\|^2 \ge \|A - K/\eta\|^2 + \|B - A\|^2$, so $B$ is not optimal.",
         note: "Norms are Frobenius norms.",
-        coq: Some("optimum_unique"),
+        coq: Some("optimum_strict"),
         ..About::EXACT
     },
     landmarks: Vec::new,
