@@ -23,7 +23,7 @@ use tamper::{Attempt, TAMPERINGS};
 
 const PROOFS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/verify/proofs");
 
-/// Runs `verify/proofs/check`. Tests take turns until the checker is built.
+/// Runs `verify/proofs/check`. The first call is alone, as it may install Coq.
 fn check(argument: impl AsRef<std::ffi::OsStr>) -> Output {
     let script = || Command::new(format!("{PROOFS}/check"));
     static BUILD: Once = Once::new();

@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import fcntl
 import hashlib
 import json
 import os
@@ -39,6 +40,15 @@ Ltac is_instance example theorem :=
   let conclusion := type of example in let conclusion := eval cbv zeta in conclusion in
   tryif (constr_eq applied theorem; lazymatch conclusion with forall _, _ => fail | _ => idtac end)
   then idtac else fail 0 example "does not meet every hypothesis of" theorem.
+"""
+
+# The file's theorem must be the checker's statement about the file's own definitions.
+CERTIFICATE_AUDIT = """
+Require Certificate.
+Definition checked : DSVerify.certificate.Checker.is_the_optimum
+  Certificate.n Certificate.diagonal Certificate.K Certificate.eta Certificate.A := Certificate.optimum.
+Set Printing Width 100000.
+Print Assumptions checked.
 """
 
 
@@ -84,8 +94,8 @@ def declarations(file: Path) -> list[Proved]:
     return [Proved(kind, name, file) for kind, name in PROVED.findall(text)]
 
 
-def build(files: list[Path], targets: list[str]) -> None:
-    """Compiles copies of the sources, so that build products stay in one folder."""
+def copy_sources(files: list[Path]) -> None:
+    """Mirrors the sources in the build folder, so that build products stay out of theirs."""
     for file in files:
         copy = BUILD / file
         if not copy.exists() or copy.read_bytes() != (PROOFS / file).read_bytes():
@@ -94,9 +104,17 @@ def build(files: list[Path], targets: list[str]) -> None:
     for product in BUILD.glob("*/*.v*"):
         if product.relative_to(BUILD).with_suffix(".v") not in files:
             product.unlink()
-    options = ["-Q", ".", "DSVerify", "-arg", f"-w {QUIET}"]
-    run(["coq_makefile", *options, *map(str, files), "-o", "Makefile"], BUILD)
-    run(["make", f"-j{os.cpu_count()}", *targets], BUILD)
+
+
+def build(files: list[Path], targets: list[str]) -> None:
+    BUILD.mkdir(exist_ok=True)
+    with (BUILD / "lock").open("w") as lock:
+        # Several certificates may be checked at once.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        copy_sources(files)
+        options = ["-Q", ".", "DSVerify", "-arg", f"-w {QUIET}"]
+        run(["coq_makefile", *options, *map(str, files), "-o", "Makefile"], BUILD)
+        run(["make", f"-j{os.cpu_count()}", *targets], BUILD)
 
 
 def assumptions(printed: str, subject: str, allowed: list[str]) -> list[str]:
@@ -179,13 +197,10 @@ def check_file(file: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copyfile(file, Path(scratch, "Certificate.v")))
         build(source_files(), ["certificate/Checker.vo"])
-        with copy.open("a", encoding="utf-8") as end:
-            end.write("\nCheck (optimum : is_the_optimum n diagonal K eta A).\n")
         coqc(copy)
-        Path(scratch, "Audit.v").write_text(
-            "Require Certificate. Set Printing Width 100000. Print Assumptions Certificate.optimum.\n", encoding="utf-8"
-        )
-        assumptions(coqc(Path(scratch, "Audit.v")), str(file), MAY_ASSUME["certificate"])
+        audit_file = Path(scratch, "Audit.v")
+        audit_file.write_text(CERTIFICATE_AUDIT, encoding="utf-8")
+        assumptions(coqc(audit_file), str(file), MAY_ASSUME["certificate"])
     print(f"Coq proved that the matrix A in {file} is the optimum of its problem.")
 
 
