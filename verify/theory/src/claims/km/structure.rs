@@ -22,6 +22,7 @@ pub static AMENDED: Claim<Recovery, Mutant> = Claim {
         hypothesis: r"$P$ and $A$ are different $k$-way partitions, and $E = (\sqrt{c} + \sqrt{b})^2 < 1/2$. Here $c$ is the $k$-means cost of $A$ in the degree-weighted spectral embedding, and $b = \sum_j \phi(P_j)/\lambda_{k+1}$.",
         conclusion: r"After a relabelling, the errors $\epsilon_j = \mu(A_j \triangle P_j)/\mu(P_j)$ sum to at most $2E/(1 - E)$, and $\phi(A_j) \le (\phi(P_j) + \epsilon_j)/(1 - \epsilon_j)$ wherever $\epsilon_j < 1$.",
         note: r"This form is ours, and we claim no novelty for it. For the optimal $P$, $b = k/\Psi$, and a $\gamma$-approximate $A$ has $E \le (1 + \sqrt{\gamma})^2 k/\Psi$. An instance with $A = P$ counts as vacuous, so every one that held has misplaced vertices. $A$ comes from our $k$-means or from moving a vertex. The cost is enclosed by Davis and Kahan's theorem, and $E < 1/2$ must be proved.",
+        coq: Some("structure_bound"),
         ..About::ENCLOSURE
     },
     landmarks: || {

@@ -18,6 +18,7 @@ pub static FOOTNOTE_5: Claim<Small, Mutant> = Claim {
         conclusion: r"Its normalised Laplacian is $I - A/n$, and so is its plain Laplacian over $n$. For every set $S$ of vertices, $\mathrm{cut}(S)/\mu(S) = \mathrm{cut}(S)/(n|S|)$.",
         note: "Every set is tried, so the normalised cut of every partition is its ratio cut over $n$. Software that \
                drops the diagonal of $A$ breaks the identity, as the first mutant shows.",
+        coq: Some("footnote_5"),
         ..About::EXACT
     },
     landmarks: Vec::new,
