@@ -60,18 +60,12 @@ class Case:
             unit = normalize(self.values)
             return np.asarray(np.abs(unit @ unit.T))
         if self.kernel == "rbf":
-            return np.asarray(
-                np.exp(
-                    -squareform(pdist(self.values, "sqeuclidean")) / self.bandwidth()
-                )
-            )
+            return np.asarray(np.exp(-squareform(pdist(self.values, "sqeuclidean")) / self.bandwidth()))
         return np.asarray((self.values + self.values.T) / 2)
 
     def options(self) -> list[str]:
         kernel = ["--kernel", self.kernel] if self.kernel else []
-        bandwidth = (
-            ["--bandwidth", repr(self.bandwidth())] if self.kernel == "rbf" else []
-        )
+        bandwidth = ["--bandwidth", repr(self.bandwidth())] if self.kernel == "rbf" else []
         return [*kernel, *bandwidth, "--clusters", str(self.clusters)]
 
 
@@ -79,9 +73,7 @@ def shipped(package: str, path: str) -> str:
     return str(distribution(package).locate_file(f"{package}/{path}"))
 
 
-def from_sklearn(
-    load: Callable[..., tuple[Array, Array]], kernel: str, standardise: bool = False
-) -> Case:
+def from_sklearn(load: Callable[..., tuple[Array, Array]], kernel: str, standardise: bool = False) -> Case:
     points, truth = load(return_X_y=True)
     return Case(scale(points) if standardise else points, truth, kernel)
 
@@ -93,37 +85,19 @@ def mnist() -> Case:
 
 def karate() -> Case:
     graph = networkx.karate_club_graph()
-    return Case(
-        networkx.to_numpy_array(graph),
-        np.array([graph.nodes[node]["club"] for node in graph]),
-        None,
-    )
+    return Case(networkx.to_numpy_array(graph), np.array([graph.nodes[node]["club"] for node in graph]), None)
 
 
 def connectome() -> Case:
-    weights = np.loadtxt(
-        shipped("graspologic", "datasets/drosophila/left_adjacency.csv")
-    )
-    return Case(
-        weights,
-        np.loadtxt(
-            shipped("graspologic", "datasets/drosophila/left_cell_labels.csv"), str
-        ),
-        None,
-    )
+    weights = np.loadtxt(shipped("graspologic", "datasets/drosophila/left_adjacency.csv"))
+    return Case(weights, np.loadtxt(shipped("graspologic", "datasets/drosophila/left_cell_labels.csv"), str), None)
 
 
 def subspaces() -> Case:
     """5000 points on ten random subspaces of dimension 6 in 32 dimensions, with noise."""
     random = np.random.default_rng(0)
-    clean = np.vstack(
-        [random.normal(size=(500, 6)) @ random.normal(size=(6, 32)) for _ in range(10)]
-    )
-    return Case(
-        clean + 0.5 * random.normal(size=clean.shape),
-        np.repeat(np.arange(10), 500),
-        "abs-inner",
-    )
+    clean = np.vstack([random.normal(size=(500, 6)) @ random.normal(size=(6, 32)) for _ in range(10)])
+    return Case(clean + 0.5 * random.normal(size=clean.shape), np.repeat(np.arange(10), 500), "abs-inner")
 
 
 # The defaults were fixed before the last two were run.
@@ -133,9 +107,7 @@ PUBLIC: dict[str, Callable[[], Case]] = {
     "wine": partial(from_sklearn, datasets.load_wine, "rbf", standardise=True),
     "mnist-5000": mnist,
     "karate-club": karate,
-    "breast-cancer": partial(
-        from_sklearn, datasets.load_breast_cancer, "rbf", standardise=True
-    ),
+    "breast-cancer": partial(from_sklearn, datasets.load_breast_cancer, "rbf", standardise=True),
     "fly-connectome": connectome,
 }
 TIMED: dict[str, Callable[[], Case]] = {"subspaces": subspaces, "mnist-5000": mnist}
@@ -145,42 +117,22 @@ def scores(found: Array, truth: Array) -> tuple[float, float]:
     """ACC and NMI, computed here for every method alike."""
     overlaps = contingency_matrix(found, truth)
     matched = overlaps[linear_sum_assignment(overlaps, maximize=True)].sum()
-    return float(matched / len(truth)), float(
-        normalized_mutual_info_score(truth, found)
-    )
+    return float(matched / len(truth)), float(normalized_mutual_info_score(truth, found))
 
 
 def ours(binary: Path, file: Path, options: list[str], seed: int) -> Array:
-    command = [
-        str(binary),
-        "cluster",
-        str(file),
-        *options,
-        "--seed",
-        str(seed),
-        "--json",
-    ]
-    return np.array(
-        json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)[
-            "labels"
-        ]
-    )
+    command = [str(binary), "cluster", str(file), *options, "--seed", str(seed), "--json"]
+    return np.array(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)["labels"])
 
 
 def theirs(affinity: Array, clusters: int, seed: int) -> Array:
-    return np.asarray(
-        SpectralClustering(
-            clusters, affinity="precomputed", random_state=seed
-        ).fit_predict(affinity)
-    )
+    return np.asarray(SpectralClustering(clusters, affinity="precomputed", random_state=seed).fit_predict(affinity))
 
 
 def neighbour_graph(affinity: Array) -> Array:
     """Unit weights on the largest positive entries of each row, averaged with the transpose."""
     graph = np.zeros_like(affinity)
-    np.put_along_axis(
-        graph, np.argsort(-affinity, axis=1, kind="stable")[:, :NEIGHBORS], 1.0, axis=1
-    )
+    np.put_along_axis(graph, np.argsort(-affinity, axis=1, kind="stable")[:, :NEIGHBORS], 1.0, axis=1)
     graph *= affinity > 0
     return np.asarray((graph + graph.T) / 2)
 
@@ -192,15 +144,9 @@ def accuracy(name: str, case: Case, binary: Path, file: Path) -> bool:
         partial(theirs, affinity, case.clusters),
         partial(theirs, neighbour_graph(affinity), case.clusters),
     ]
-    means = [
-        np.mean([scores(method(seed), case.truth) for seed in SEEDS], axis=0)
-        for method in methods
-    ]
+    means = [np.mean([scores(method(seed), case.truth) for seed in SEEDS], axis=0) for method in methods]
     cells = " | ".join(f"{acc:.3f} / {nmi:.3f}" for acc, nmi in means)
-    print(
-        f"| {name} | {len(case.truth)} | {case.clusters} | {case.kernel or 'graph'} | {cells} |",
-        flush=True,
-    )
+    print(f"| {name} | {len(case.truth)} | {case.clusters} | {case.kernel or 'graph'} | {cells} |", flush=True)
     return bool(means[0][0] >= means[1][0] - MAX_SHORTFALL)
 
 
@@ -221,46 +167,17 @@ def speed(name: str, case: Case, binary: Path, file: Path) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("table", choices=["accuracy", "speed"])
     parser.add_argument("--binary", type=Path, default=Path("target/release/dsverify"))
-    parser.add_argument(
-        "--only",
-        nargs="+",
-        choices=sorted(PUBLIC | TIMED),
-        help="run only these data sets",
-    )
+    parser.add_argument("--only", nargs="+", choices=sorted(PUBLIC | TIMED), help="run only these data sets")
     arguments = parser.parse_args()
     if arguments.table == "accuracy":
-        compare, cases, target = (
-            accuracy,
-            PUBLIC,
-            f"ACC at most {MAX_SHORTFALL} below scikit-learn's",
-        )
-        columns = [
-            "Data",
-            "n",
-            "k",
-            "Affinity",
-            "dsverify",
-            "scikit-learn",
-            f"{NEIGHBORS}-neighbour graph",
-        ]
+        compare, cases, target = (accuracy, PUBLIC, f"ACC at most {MAX_SHORTFALL} below scikit-learn's")
+        columns = ["Data", "n", "k", "Affinity", "dsverify", "scikit-learn", f"{NEIGHBORS}-neighbour graph"]
     else:
-        compare, cases, target = (
-            speed,
-            TIMED,
-            f"{LEAST_SPEEDUP:g} times as fast as scikit-learn",
-        )
-        columns = [
-            "Data",
-            "Points",
-            "dsverify: time, ACC",
-            "scikit-learn: time, ACC",
-            "Ratio",
-        ]
+        compare, cases, target = (speed, TIMED, f"{LEAST_SPEEDUP:g} times as fast as scikit-learn")
+        columns = ["Data", "Points", "dsverify: time, ACC", "scikit-learn: time, ACC", "Ratio"]
     print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     warnings.filterwarnings("ignore", "Graph is not fully connected")
     missed = []
