@@ -49,7 +49,8 @@ def conform(dsverify: Path, command: list[str]) -> Run:
 
 
 def table(title: str, note: str, headings: list[str], rows: dict[str, list[object]]) -> str:
-    lines = [["Solver", *headings], ["---"] * (1 + len(headings)), *([name, *row] for name, row in rows.items())]
+    lines: list[list[object]] = [["Solver", *headings], ["---"] * (1 + len(headings))]
+    lines += [[name, *row] for name, row in rows.items()]
     return f"\n## {title}\n\n{note}\n\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
@@ -77,7 +78,7 @@ def scoreboard(runs: dict[str, Run]) -> str:
         ),
         table(
             "One problem, scaled and shifted",
-            "A block model with n = 100 and η = 0.004. All five have the same optimum; a number is the distance from it.",
+            "A block model with n = 100 and η = 0.004. All five have one optimum; a number is the distance from it.",
             list(SAME_PROBLEM),
             {name: [outcome(run, case_id) for case_id in SAME_PROBLEM.values()] for name, run in runs.items()},
         ),
