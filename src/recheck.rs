@@ -1,5 +1,7 @@
 //! Judges a stored certificate or witness afresh. No solver runs.
 
+use std::fmt;
+
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +23,16 @@ pub struct Recheck {
     /// The claim that a witness is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claim: Option<String>,
+}
+
+impl fmt::Display for Recheck {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let verdict = if self.verdict == Verdict::Valid { "valid" } else { "invalid" };
+        match &self.claim {
+            Some(claim) => write!(f, "{verdict} witness against {claim}: {}", self.reason),
+            None => write!(f, "{verdict} certificate: {}", self.reason),
+        }
+    }
 }
 
 /// The keys that tell what a file is.

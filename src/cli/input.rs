@@ -8,6 +8,7 @@ use super::Console;
 use crate::checker::exact::{Problem, text};
 use crate::formats::{self, LabelList, Loaded, Names, ReadOptions};
 use crate::kernels::{KernelChoice, KernelName};
+use crate::solve::exact;
 use crate::{Affinity, Diagonal, Error, Eta, Rational, Result};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -64,20 +65,13 @@ impl InputArgs {
         checked.map_err(|error| Error::from(error).in_file(path))
     }
 
-    /// The problem in rationals, if K has at most `max_rows` rows. A kernel's entries are the floats that define it.
+    /// The problem in rationals. A matrix may have `max_rows` rows. A kernel's entries are the floats that define it.
     pub fn exact_problem(&self, eta: Rational, max_rows: usize, console: &Console) -> Result<Problem> {
         let path = &self.input;
-        let k = if self.kernel.is_none() {
-            noted(formats::read_exact(path, self.options(), max_rows)?, path, console).values
-        } else {
-            let affinity = self.affinity(console)?;
-            if affinity.n() > max_rows {
-                let cause = format!("n = {} is past the limit of {max_rows} rows for exact arithmetic", affinity.n());
-                return Err(Error::Input(cause).in_file(path));
-            }
-            let exact = |k: f64| Rational::try_from(k).map_err(Error::input);
-            affinity.to_dense().into_iter().map(exact).collect::<Result<_>>()?
-        };
+        if self.kernel.is_some() {
+            return exact::problem_of(&self.affinity(console)?, eta).map_err(|error| error.in_file(path));
+        }
+        let k = noted(formats::read_exact(path, self.options(), max_rows)?, path, console).values;
         Ok(Problem::new(k, eta, self.diagonal.unwrap_or_default())?)
     }
 

@@ -15,11 +15,10 @@ impl Args {
         let json = std::fs::read_to_string(&self.file).map_err(Error::from);
         let result =
             json.and_then(|json| recheck(&json, &console.monitor())).map_err(|error| error.in_file(&self.file))?;
-        let (word, status) = match result.verdict {
-            Verdict::Valid => ("valid", Status::Done),
-            Verdict::Invalid => ("invalid", Status::Wrong),
-        };
-        let subject = result.claim.as_ref().map_or("certificate".into(), |claim| format!("witness against {claim}"));
-        console.print(&result, format_args!("{word} {subject}: {}", result.reason)).map(|()| status)
+        console.print(&result, &result)?;
+        Ok(match result.verdict {
+            Verdict::Valid => Status::Done,
+            Verdict::Invalid => Status::Wrong,
+        })
     }
 }

@@ -10,9 +10,10 @@ mod summary;
 use serde::Serialize;
 
 pub use dual::max_pairs;
-pub use summary::Summary;
+pub use summary::{Summary, SupportCounts};
 
-use crate::checker::float::Certified;
+use crate::checker::certificate::Certificate;
+use crate::checker::float::{Certified, Support, support};
 use crate::{Affinity, Error, Eta, Monitor, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -52,6 +53,19 @@ pub struct Solution {
 impl Solution {
     pub fn reached(&self) -> bool {
         self.certified.error_bound() <= self.tolerance
+    }
+
+    /// `affinity` is the K that was solved, here and in [`Self::support`].
+    pub fn certificate(&self, affinity: &Affinity) -> Certificate {
+        Certificate::float(affinity, self.eta, &self.certified, self.tolerance)
+    }
+
+    /// How many entries of the true optimum are proved positive, and how many may or may not be zero.
+    pub fn support(&self, affinity: &Affinity, monitor: &Monitor) -> Result<SupportCounts> {
+        Ok(match support(affinity, self.eta, self.certified.dual(), max_pairs(), monitor)? {
+            Support::Proved { positive, undecided } => SupportCounts::Proved { positive: positive.len(), undecided: undecided.len() },
+            Support::Unknown => SupportCounts::Unknown,
+        })
     }
 }
 

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use serde::Serialize;
 
 use super::{Method, Solution};
@@ -20,6 +22,16 @@ pub struct Summary {
     pub nonzeros_per_row: f64,
     pub components: usize,
     pub seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub support: Option<SupportCounts>,
+}
+
+/// Every entry of the optimum that is not counted here is proved zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "verdict", rename_all = "kebab-case")]
+pub enum SupportCounts {
+    Proved { positive: usize, undecided: usize },
+    Unknown,
 }
 
 impl Summary {
@@ -32,6 +44,11 @@ impl Summary {
 
     pub fn of_exact(problem: &Problem, optimum: &Optimum, seconds: f64) -> Self {
         Self::of_matrix(optimum.quotient().0, problem.eta().to_f64().value(), problem.diagonal(), seconds)
+    }
+
+    /// For an exact optimum that is handed over as the nearest floats.
+    pub fn rounded_to_floats(self) -> Self {
+        Self { error_bound: f64::EPSILON, tolerance: f64::EPSILON, ..self }
     }
 
     fn of_matrix<T>(matrix: &Sparse<T>, eta: f64, diagonal: Diagonal, seconds: f64) -> Self {
@@ -47,6 +64,30 @@ impl Summary {
             nonzeros_per_row: matrix.nonzeros() as f64 / matrix.n() as f64,
             components: matrix.components().count(),
             seconds,
+            support: None,
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { n, eta, error_bound, tolerance, nonzeros_per_row, components, seconds, .. } = *self;
+        // Rounded up, so that the printed bound is a bound too.
+        let bound = error_bound * 1.05;
+        match () {
+            _ if error_bound == 0.0 => writeln!(f, "exact optimum"),
+            _ if self.exact => writeln!(f, "exact optimum; as floats it is within {bound:.1e}"),
+            _ if error_bound <= tolerance => writeln!(f, "proved within {bound:.1e} of the optimum"),
+            _ => writeln!(f, "tolerance {tolerance:e} NOT reached: proved only within {bound:.1e} of the optimum"),
+        }?;
+        writeln!(f, "n = {n}, eta = {eta:?}, solved in {seconds:.4} s")?;
+        write!(f, "non-zeros per row: {nonzeros_per_row:.2}; components: {components}")?;
+        match self.support {
+            Some(SupportCounts::Proved { positive, undecided }) => {
+                write!(f, "\nsupport: {positive} entries proved positive, {undecided} undecided, all others proved zero")
+            }
+            Some(SupportCounts::Unknown) => write!(f, "\nsupport: floats cannot decide it here; --exact can"),
+            None => Ok(()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Seeded problems that are hard for a solver or a checker.
 
 use dsverify::checker::exact::Problem;
-use dsverify::solve::{Options, Solution, Target, solve};
+use dsverify::solve::{Options, Solution, Target, exact, solve};
 use dsverify::{Affinity, Diagonal, Eta, Rational};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -73,8 +73,7 @@ impl Case {
     }
 
     pub fn exact(&self) -> Problem {
-        let k = self.affinity.to_dense().into_iter().map(|k| Rational::try_from(k).unwrap()).collect();
-        Problem::new(k, Rational::try_from(self.eta.get()).unwrap(), self.affinity.diagonal()).unwrap()
+        exact::problem_of(&self.affinity, Rational::try_from(self.eta.get()).unwrap()).unwrap()
     }
 }
 

@@ -10,17 +10,15 @@ mod support;
 use lattice::Lattice;
 pub use lattice::MAX_DENOMINATOR_BITS;
 
-use crate::checker::exact::{Dual, Optimum, Problem, check};
-use crate::{Error, Monitor, Result};
+use crate::checker::exact::{Dual, Optimum, Problem, check, text};
+use crate::{Affinity, Error, Eta, Monitor, Rational, Result};
 
 pub const MAX_SIZE: usize = 500;
 const MAX_STEPS: usize = 2000;
 
 /// The optimum, and duals that prove it. They are equal on both sides if K is symmetric.
 pub fn solve(problem: &Problem, monitor: &Monitor) -> Result<(Dual, Optimum)> {
-    if problem.n() > MAX_SIZE {
-        return Err(Error::Input(format!("n = {} is past the exact path's limit of {MAX_SIZE}", problem.n())));
-    }
+    check_size(problem.n())?;
     let mut lattice = Lattice::new(problem, monitor)?;
     monitor.begin("solving exactly", 0);
     for _ in 0..MAX_STEPS {
@@ -33,4 +31,26 @@ pub fn solve(problem: &Problem, monitor: &Monitor) -> Result<(Dual, Optimum)> {
         lattice.improve();
     }
     Err(Error::Unfinished(format!("the exact optimum was not found in {MAX_STEPS} steps")))
+}
+
+/// The exact value of a decimal or of `p/q`, if it is a valid η.
+pub fn parse_eta(written: &str) -> Result<Rational> {
+    let eta = text::parse(written).map_err(|cause| Error::Input(format!("eta: {cause}")))?;
+    Eta::new(eta.to_f64().value())?;
+    Ok(eta)
+}
+
+/// The problem whose entries are exactly K's floats.
+pub fn problem_of(affinity: &Affinity, eta: Rational) -> Result<Problem> {
+    check_size(affinity.n())?;
+    affinity.check_entries()?;
+    let k = affinity.to_dense().into_iter().map(|k| Rational::try_from(k).map_err(Error::input));
+    Ok(Problem::new(k.collect::<Result<_>>()?, eta, affinity.diagonal())?)
+}
+
+fn check_size(n: usize) -> Result<()> {
+    if n > MAX_SIZE {
+        return Err(Error::Input(format!("n = {n} is past the exact path's limit of {MAX_SIZE}")));
+    }
+    Ok(())
 }

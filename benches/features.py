@@ -1,0 +1,128 @@
+"""Every command, file format and Python call, at a usual size and at ten times as much data, with peak memory."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import scipy.io
+from command import binary, duration, print_heading, print_row, run
+from inputs import Array, abs_inner, labels_of, subspace_points
+from scipy import sparse
+
+# A dense K grows tenfold between these two n. Points and sparse matrices grow tenfold in n itself.
+DENSE_SIZES = (1000, 3162)
+POINT_SIZES = (3000, 30_000)
+SMALL_SIZES = (80, 250)
+
+WRITERS: dict[str, Callable[[str, Array], object]] = {
+    "k.npy": np.save,
+    "k-fortran.npy": lambda path, k: np.save(path, np.asfortranarray(k)),
+    "k.npz": np.savez,
+    "k-compressed.npz": np.savez_compressed,
+    "k-csr.npz": lambda path, k: sparse.save_npz(path, sparse.csr_array(k * (k > 0.7))),
+    "k.mtx": scipy.io.mmwrite,
+    "k-coordinate.mtx": lambda path, k: scipy.io.mmwrite(path, sparse.csr_array(k * (k > 0.7))),
+    "k.mat": lambda path, k: scipy.io.savemat(path, {"K": k}, do_compression=True),
+    "k.csv": lambda path, k: pd.DataFrame(k).to_csv(path),
+}
+
+COMMANDS: list[tuple[tuple[int, int], str]] = [
+    *((DENSE_SIZES, f"solve {name} --eta 1e-3") for name in WRITERS),
+    *((DENSE_SIZES, f"solve k.npy --eta 1e-3 --out a.{kind}") for kind in ("npy", "npz", "mtx", "mat", "csv")),
+    (DENSE_SIZES, "solve k.npy --neighbors 15 --support"),
+    (DENSE_SIZES, "solve k.npy --eta 1e-3 --certificate c.json"),
+    (DENSE_SIZES, "recheck c.json"),
+    (DENSE_SIZES, "check k.npy a.npy --eta 1e-3"),
+    (DENSE_SIZES, "check k.npy a.npz --eta 1e-3 --html check.html"),
+    *((DENSE_SIZES, f"cluster k.npy --clusters 5 --normalize {name}") for name in ("auto", "kl", "none")),
+    (DENSE_SIZES, "cluster k.npy --clusters 5 --html cluster.html"),
+    (DENSE_SIZES, "explain k.npy --labels y.npy --html explain.html"),
+    (DENSE_SIZES, "generate wsbm --clusters 5 --size {fifth} --out g.npy"),
+    (SMALL_SIZES, "solve k.npy --eta 1e-2 --method qp"),
+    (SMALL_SIZES, "solve k.npy --eta 1e-2 --exact --certificate c.json --out a.csv"),
+    (SMALL_SIZES, "recheck c.json"),
+    *((POINT_SIZES, f"solve x.npy --kernel {name} --neighbors 15") for name in ("abs-inner", "cosine", "rbf", "lsr")),
+    (POINT_SIZES, "cluster x.npy --kernel abs-inner --clusters 5"),
+    (POINT_SIZES, "generate subspaces --clusters 5 --size {fifth} --out g.csv"),
+    (POINT_SIZES, "rho --dim {n} --inverse 1e-3"),
+]
+
+CALLS: list[tuple[tuple[int, int], str]] = [
+    (DENSE_SIZES, "solve(k, 1e-3)"),
+    (DENSE_SIZES, "solve(k.T, 1e-3)"),
+    (DENSE_SIZES, "check(k, a, 1e-3)"),
+    (DENSE_SIZES, "explain(k, y)"),
+    (DENSE_SIZES, "cluster(k, 5)"),
+    (SMALL_SIZES, "solve(k, 1e-2, exact=True)"),
+    (POINT_SIZES, "DoublyStochasticClustering(5, kernel='abs-inner').fit(x)"),
+    (POINT_SIZES, "rho_inverse(len(x), 1e-3)"),
+]
+
+
+def prepare(n: int, folder: Path) -> None:
+    folder.mkdir()
+    points = subspace_points(n, np.random.default_rng(n))
+    np.save(folder / "x.npy", points)
+    np.save(folder / "y.npy", labels_of(n, 5, np.random.default_rng(), shuffled=False))
+    if n not in POINT_SIZES:
+        for name, write in WRITERS.items():
+            write(str(folder / name), abs_inner(points))
+
+
+def cell(seconds: float, peak_bytes: int) -> str:
+    return f"{duration(seconds)}, {peak_bytes / 1e6:.0f} MB"
+
+
+def time_command(line: str, n: int, folder: Path) -> str:
+    words = line.format(n=n, fifth=n // 5).split()
+    done = run(*(folder / word if word[0].isalpha() and "." in word else word for word in words))
+    return cell(done.wall_seconds, done.peak_bytes)
+
+
+def time_call(call: str, folder: Path) -> None:
+    """Runs in a process of its own, so that the peak is this call's and the interpreter's."""
+    import dsverify
+
+    names = {"dsverify": dsverify, **{name: np.load(path) for name in "kaxy" if (path := folder / f"{name}.npy").exists()}}
+    seconds = min(timeit.repeat(f"dsverify.{call}", globals=names, number=1, repeat=2))
+    print(cell(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024))
+
+
+def compare_readers(folder: Path) -> None:
+    """Our figure is a whole `solve` process less its `seconds`, so it includes starting up and checking the entries."""
+    print_heading("Reading", "dsverify", "Peer")
+    for name, read in (("k.npy", np.load), ("k.csv", lambda path: pd.read_csv(path, index_col=0))):
+        runs = [run("solve", folder / name, "--eta", 1e-3) for _ in range(5)]
+        ours = min(done.wall_seconds - done.result["seconds"] for done in runs)
+        theirs = min(timeit.repeat(lambda: read(folder / name), number=1, repeat=5))  # noqa: B023
+        print_row(f"`{name}`, n = {folder.name}", duration(ours), duration(theirs))
+
+
+def main() -> None:
+    binary()
+    with tempfile.TemporaryDirectory() as name:
+        folders = {n: Path(name, str(n)) for n in (*DENSE_SIZES, *POINT_SIZES, *SMALL_SIZES)}
+        for n, folder in folders.items():
+            prepare(n, folder)
+        print_heading("Command or call", "n", "Smaller", "Larger")
+        for sizes, line in COMMANDS:
+            cells = [time_command(line, n, folders[n]) for n in sizes]
+            print_row(f"`{line.format(n='n', fifth='n/5')}`", "{}, {}".format(*sizes), *cells)
+        for sizes, call in CALLS:
+            cells = [subprocess.check_output([sys.executable, __file__, call, folders[n]], text=True).strip() for n in sizes]
+            print_row(f"`dsverify.{call}`", "{}, {}".format(*sizes), *cells)
+        print()
+        compare_readers(folders[DENSE_SIZES[1]])
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 3:
+        time_call(sys.argv[1], Path(sys.argv[2]))
+    else:
+        main()

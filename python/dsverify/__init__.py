@@ -1,0 +1,48 @@
+"""Doubly stochastic clustering, with a proof behind every answer.
+
+DS-D(K, η) is the matrix nearest to K/η whose entries are non-negative and whose rows and columns sum to n. Distance
+always means ‖A − A*‖_F / ‖A*‖_F, where A* is the true optimum. Options carry the command line's names, and bad
+input raises ValueError.
+"""
+
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._cluster import Clustering, Explanation, cluster, explain
+from ._crosscheck import Check, Conformance, assert_optimal, check, conform
+from ._rho import log_rho, rho, rho_inverse
+from ._solve import Recheck, Solution, ToleranceError, recheck, solve
+
+if TYPE_CHECKING:
+    from ._estimator import DoublyStochasticClustering as DoublyStochasticClustering
+
+__version__: str = _native.VERSION
+__all__ = [
+    "Check",
+    "Clustering",
+    "Conformance",
+    "Explanation",
+    "Recheck",
+    "Solution",
+    "ToleranceError",
+    "assert_optimal",
+    "check",
+    "cluster",
+    "conform",
+    "explain",
+    "log_rho",
+    "recheck",
+    "rho",
+    "rho_inverse",
+    "solve",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """scikit-learn is optional and slow to import, so the estimator is loaded on first use."""
+        if name != "DoublyStochasticClustering":
+            raise AttributeError(f"module 'dsverify' has no attribute {name!r}")
+        from ._estimator import DoublyStochasticClustering
+
+        return DoublyStochasticClustering

@@ -1,0 +1,122 @@
+"""Whatever users pass, as what the native module takes."""
+
+import operator
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats = NDArray[np.float64]
+# Float64 in row order, or CSR's (indptr, indices, data, width).
+Array = Floats | tuple[NDArray[np.uintp], NDArray[np.uint32], Floats, int]
+Input = tuple[Array, str | None, float | None, float | None, str | None]
+
+# NumPy arrays, SciPy's sparse arrays, data frames and lists have no common type.
+Matrix = Any
+Kernel = Literal["abs-inner", "cosine", "rbf", "lsr"]
+Diagonal = Literal["keep", "zero", "forbid"]
+RowSum = Literal["n", "1", "1/n", 1]
+
+T = TypeVar("T")
+
+
+def check_real(dtype: np.dtype[Any]) -> None:
+    if dtype.kind not in "biufO":
+        raise ValueError(f"the entries must be real numbers, not {dtype}")
+
+
+def real(values: Matrix) -> Floats:
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        raise ValueError("the matrix has masked entries; fill them first")
+    array = np.asarray(values)
+    check_real(array.dtype)
+    try:
+        return array.astype(np.float64, copy=False)
+    except (TypeError, OverflowError) as error:
+        raise ValueError(f"the entries must be real numbers: {error}") from None
+
+
+def dense(values: Matrix) -> Floats:
+    """Two-dimensional, in either order."""
+    array = real(values.toarray() if sparse.issparse(values) else values)
+    if array.ndim != 2:
+        raise ValueError(f"the matrix must have two dimensions, but its shape is {array.shape}")
+    return array
+
+
+def in_row_order(array: Floats) -> Floats:
+    return array if array.flags.c_contiguous and array.flags.aligned else np.array(array, order="C")
+
+
+def as_array(values: Matrix) -> Array:
+    if not sparse.issparse(values) or np.ndim(values) != 2:
+        return in_row_order(dense(values))
+    check_real(values.dtype)
+    # Duplicates are summed as floats, and on a copy.
+    rows = sparse.csr_array(values.astype(np.float64))
+    rows.sum_duplicates()
+    return rows.indptr.astype(np.uintp), rows.indices.astype(np.uint32), rows.data, rows.shape[1]
+
+
+def with_input(
+    k: Matrix,
+    kernel: str | None,
+    bandwidth: float | None,
+    gamma: float | None,
+    diagonal: str | None,
+    job: Callable[[Input, bool], T | None],
+) -> T:
+    """Calls `job(input, is_transposed)`.
+
+    A K in column order is Kᵀ in row order, and the projection commutes with transposing, so it is tried that way,
+    uncopied. If that raises or returns None, a copy is used, so that messages name the right rows and columns.
+    """
+    options = (kernel, number("bandwidth", bandwidth), number("gamma", gamma), diagonal)
+    if kernel is None and sparse.issparse(k):
+        array = as_array(k)
+    else:
+        array = dense(k)
+        if kernel is None and array.flags.f_contiguous and not array.flags.c_contiguous:
+            try:
+                if (result := job((in_row_order(array.T), *options), True)) is not None:
+                    return result
+            except ValueError:
+                pass
+        array = in_row_order(array)
+    result = job((array, *options), False)
+    assert result is not None
+    return result
+
+
+def required_number(name: str, value: object) -> float:
+    try:
+        return float(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"{name} is {value!r}; it must be a number") from None
+
+
+def number(name: str, value: object) -> float | None:
+    return None if value is None else required_number(name, value)
+
+
+def whole(name: str, value: object) -> int:
+    if not isinstance(value, int | np.integer) or not 0 <= int(value) < 2**64:
+        raise ValueError(f"{name} is {value!r}; it must be a whole number that is not negative")
+    return operator.index(value)
+
+
+def thread_count(threads: int | None) -> int | None:
+    return None if threads is None else whole("threads", threads)
+
+
+def label_words(labels: Matrix) -> list[str]:
+    array = np.asarray(labels)
+    if array.size not in array.shape:
+        raise ValueError(f"the labels must be a list, but their shape is {array.shape}")
+    values = array.ravel().tolist()
+    for at, label in enumerate(values):
+        if not isinstance(label, str) and str(label) in ("nan", "<NA>", "None"):
+            raise ValueError(f"label {at} (counting from 0) is missing")
+    return [str(label) for label in values]

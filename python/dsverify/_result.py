@@ -1,0 +1,42 @@
+"""What all results have in common."""
+
+import html
+import json
+from typing import Any
+
+# A result's fields as JSON, its text, and its HTML page if it has one.
+Views = tuple[str, str, str | None]
+
+
+class Record(dict[str, Any]):
+    """A dictionary whose keys are also attributes."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+DECODER = json.JSONDecoder(object_hook=Record)
+
+
+class Result:
+    """Has an attribute for each key that the command prints under --json, and prints as the command does."""
+
+    def __init__(self, views: Views) -> None:
+        self._json, self._text, self._page = views
+        self.__dict__.update(DECODER.decode(self._json))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields, as plain JSON values."""
+        return dict(json.loads(self._json))
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+    def _repr_html_(self) -> str:
+        if self._page is None:
+            return f"<b>dsverify.{type(self).__name__}</b><pre>{html.escape(repr(self))}</pre>"
+        style = "width:100%;height:36em;border:0;background:white"
+        return f'<iframe sandbox style="{style}" srcdoc="{html.escape(self._page)}"></iframe>'

@@ -1,0 +1,62 @@
+//! The native half of the Python package. It converts arguments and results, and holds no mathematics.
+
+mod arguments;
+mod cluster;
+mod crosscheck;
+mod solve;
+mod worker;
+
+use std::ffi::OsString;
+
+use dsverify::theory::rho::Rho;
+use pyo3::prelude::*;
+
+use crate::worker::{OrRaise, Worker};
+
+#[global_allocator]
+static ALLOCATOR: dsverify::memory::Allocator = dsverify::memory::Allocator;
+
+/// A result's fields as JSON, its text, and its HTML page if it has one.
+type Views = (String, String, Option<String>);
+
+fn views(result: &impl serde::Serialize, text: impl ToString, page: Option<String>) -> dsverify::Result<Views> {
+    Ok((serde_json::to_string(result).map_err(dsverify::Error::input)?, text.to_string(), page))
+}
+
+/// `(ρ_d(α), its logarithm)`.
+#[pyfunction]
+fn rho(dim: u64, alpha: f64) -> PyResult<(f64, f64)> {
+    Rho::new(dim).and_then(|rho| rho.at(alpha)).map(|point| (point.rho, point.log_rho)).or_raise()
+}
+
+#[pyfunction]
+fn rho_inverse(dim: u64, y: f64) -> PyResult<f64> {
+    Rho::new(dim).and_then(|rho| rho.inverse(y)).map(|point| point.alpha).or_raise()
+}
+
+#[pyfunction]
+fn recheck(py: Python, json: &str) -> PyResult<Views> {
+    Worker::shared(None)?.run(py, |monitor, _| {
+        let result = dsverify::recheck::recheck(json, monitor)?;
+        views(&result, &result, None)
+    })
+}
+
+#[pyfunction]
+fn run_command(py: Python, words: Vec<OsString>) -> u8 {
+    py.detach(|| dsverify::cli::run(words))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        cluster::{cluster, explain},
+        crosscheck::{check, conform},
+        recheck, rho, rho_inverse, run_command,
+        solve::{solve, solve_exactly},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
