@@ -16,6 +16,7 @@ from scipy.sparse.linalg import norm
 
 TARGET = 1e-6
 ITERATIONS = 100_000
+REPEATS = 9
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def measure(peer: Peer, k: Array, eta: float, tolerance: float, optimum: csr_arr
     n = len(k)
     cost = np.subtract(k.max(), k, order="F" if peer.order == "F" else "C")
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 1:
+    while len(times) < REPEATS and sum(times) < 2:
         pipe.send(None)
         start = time.perf_counter()
         plan = peer.solve(cost, np.full(n, 1 / n), eta * n * n, tolerance)

@@ -81,6 +81,7 @@ def main() -> None:
             Input("subspaces", 16000, 5e-4),
             Input("block model", 16000, 1e-4),
             Input("block model, directed", 16000, 1e-4),
+            Input("near-permutation", 16000, 0.5 / 16000**2),
         ):
             dense(case, Path(name))
         kernel(Path(name))

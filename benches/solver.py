@@ -1,39 +1,41 @@
-"""Runs `dsverify solve` beside POT and RegOT, on the same inputs and cores, and prints a table for each suite."""
+"""Runs `dsverify.solve` beside POT and RegOT, on the same inputs and cores, and prints a table for each suite."""
 
 import argparse
 import statistics
 import tempfile
+import timeit
 from importlib.metadata import version
 from pathlib import Path
 
+import dsverify
 import numpy as np
 import peers
-from command import duration, fastest_solve, print_heading, print_row, run
+from command import duration, fastest_solve, print_heading, print_row
 from inputs import SUITES, Input
-from scipy.sparse import csr_array, load_npz
 
 
 def compare(case: Input, folder: Path, limit: float) -> float:
     """Prints one row, and returns how many times faster we were."""
     k = case.matrix()
     np.save(folder / "k.npy", k)
-    problem = (folder / "k.npy", "--eta", case.eta)
-    ours = fastest_solve(5, *problem).result
-    run("solve", *problem, "--out", folder / "a.npz")
-    peer = peers.fastest(k, case.eta, csr_array(load_npz(folder / "a.npz")), limit)
-    ratio: float = peer.seconds / ours["seconds"]
+    cold = fastest_solve(3, folder / "k.npy", "--eta", case.eta).result["seconds"]
+    seconds = min(timeit.repeat(lambda: dsverify.solve(k, case.eta), number=1, repeat=peers.REPEATS))
+    ours = dsverify.solve(k, case.eta)
+    peer = peers.fastest(k, case.eta, ours.matrix, limit)
+    ratio = peer.seconds / seconds
     at_least = "" if peer.error <= peers.TARGET else "> "
     print_row(
         case.family,
         case.n,
         f"{case.eta:.3g}",
-        f"{ours['nonzeros_per_row']:.1f}",
-        duration(ours["seconds"]),
-        f"{ours['error_bound']:.0e}",
+        f"{ours.nonzeros_per_row:.1f}",
+        duration(seconds),
+        f"{ours.error_bound:.0e}",
         peer.peer,
         at_least + duration(peer.seconds),
         "out of time" if peer.error == np.inf else f"{peer.error:.0e}",
         f"{at_least}{ratio:.1f}",
+        duration(cold),
     )
     return ratio
 
@@ -47,7 +49,7 @@ def main() -> None:
     for suite in arguments.suites:
         print(f"\n{suite}\n")
         ours, theirs = ("dsverify", "Proved bound"), ("Faster peer", "Its time", "Its true error")
-        print_heading("Input", "n", "η", "Non-zeros per row", *ours, *theirs, "Ratio")
+        print_heading("Input", "n", "η", "Non-zeros per row", *ours, *theirs, "Ratio", "Command")
         with tempfile.TemporaryDirectory() as folder:
             ratios = [compare(case, Path(folder), arguments.limit) for case in SUITES[suite]]
         print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}; least {min(ratios):.1f}")

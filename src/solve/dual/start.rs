@@ -48,12 +48,11 @@ impl<'a> Estimator<'a> {
     /// A start for t, or for a larger t from which to approach it.
     pub fn for_mass(mut self, t: f64) -> Result<Start> {
         self.sweep_to_mass(t)?;
-        if self.pairs() as f64 <= FEW_PAIRS * self.affinity.n() as f64 {
-            // If each row has simply found its partner, as in the identity, a second sweep moves nothing.
-            self.sweep_to_mass(t)?;
-            if self.pairs() as f64 <= FEW_PAIRS * self.affinity.n() as f64 && self.unrest > 1e-3 {
-                return self.for_count(COMFORTABLE_PAIRS, t);
-            }
+        // Loops hold their duals in place, so an answer near the identity is easy however sparse it is.
+        let n = self.affinity.n();
+        let loops = (0..).zip(&self.lines[..n]).filter(|(i, line)| line.sampled().contains(i)).count();
+        if self.pairs() as f64 <= FEW_PAIRS * n as f64 && 10 * loops < 9 * n {
+            return self.for_count(COMFORTABLE_PAIRS, t);
         }
         self.settle(t)
     }
@@ -109,7 +108,7 @@ impl<'a> Estimator<'a> {
             // errors, twice over, so half of their mean move is given back.
             let moves: Vec<f64> = new.iter().zip(old).map(|(new, old)| new - old).collect();
             for ((dual, line), own_move) in new.iter_mut().zip(&lines).zip(&moves) {
-                let sample = &line.sample[..line.count.min(SAMPLED)];
+                let sample = line.sampled();
                 let total: f64 = sample.iter().map(|&j| moves[j as usize]).sum();
                 *dual -= 0.5 * if sample.is_empty() { *own_move } else { total / sample.len() as f64 };
             }

@@ -34,8 +34,14 @@ pub struct Line {
     pub threshold: f64,
     pub mass: f64,
     pub count: usize,
-    /// Evenly spread among the active columns; the first `count` are valid.
-    pub sample: [u32; SAMPLED],
+    sample: [u32; SAMPLED],
+}
+
+impl Line {
+    /// Some of the active columns, evenly spread.
+    pub fn sampled(&self) -> &[u32] {
+        &self.sample[..self.count.min(SAMPLED)]
+    }
 }
 
 /// Sweeps K's rows against these column duals.
