@@ -89,7 +89,10 @@ def time_call(call: str, folder: Path) -> None:
     """Runs in a process of its own, so that the peak is this call's and the interpreter's."""
     import dsverify
 
-    names = {"dsverify": dsverify, **{name: np.load(path) for name in "kaxy" if (path := folder / f"{name}.npy").exists()}}
+    names = {
+        "dsverify": dsverify,
+        **{name: np.load(path) for name in "kaxy" if (path := folder / f"{name}.npy").exists()},
+    }
     seconds = min(timeit.repeat(f"dsverify.{call}", globals=names, number=1, repeat=2))
     print(cell(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024))
 
@@ -115,7 +118,9 @@ def main() -> None:
             cells = [time_command(line, n, folders[n]) for n in sizes]
             print_row(f"`{line.format(n='n', fifth='n/5')}`", "{}, {}".format(*sizes), *cells)
         for sizes, call in CALLS:
-            cells = [subprocess.check_output([sys.executable, __file__, call, folders[n]], text=True).strip() for n in sizes]
+            cells = [
+                subprocess.check_output([sys.executable, __file__, call, folders[n]], text=True).strip() for n in sizes
+            ]
             print_row(f"`dsverify.{call}`", "{}, {}".format(*sizes), *cells)
         print()
         compare_readers(folders[DENSE_SIZES[1]])

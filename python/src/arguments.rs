@@ -27,7 +27,9 @@ pub enum Table<'a> {
 impl Array<'_> {
     pub fn table(&self) -> PyResult<Table<'_>> {
         Ok(match self {
-            Self::Dense(array) => Table::Dense { values: array.as_slice()?, rows: array.shape()[0], columns: array.shape()[1] },
+            Self::Dense(array) => {
+                Table::Dense { values: array.as_slice()?, rows: array.shape()[0], columns: array.shape()[1] }
+            }
             Self::Sparse(starts, columns, values, width) => {
                 check_square(starts.len().saturating_sub(1), *width).or_raise()?;
                 Table::Sparse(Sparse::new(starts.to_vec()?, columns.to_vec()?, values.to_vec()?).or_raise()?)
@@ -62,7 +64,9 @@ impl InputArgument<'_> {
             return Err(Error::input("bandwidth and gamma need a kernel")).or_raise();
         }
         let name = kernel.as_deref().map(|name| choice("kernel", name)).transpose()?;
-        let diagonal = diagonal.as_deref().map(|name| named("diagonal", name, Diagonal::ALL.map(|mode| (mode.name().into(), mode))));
+        let diagonal = diagonal
+            .as_deref()
+            .map(|name| named("diagonal", name, Diagonal::ALL.map(|mode| (mode.name().into(), mode))));
         let kernel = name.map(|name| KernelChoice { name, bandwidth: *bandwidth, gamma: *gamma });
         Ok(Input { table: array.table()?, kernel, diagonal: diagonal.transpose()? })
     }
@@ -72,8 +76,12 @@ impl<'a> Input<'a> {
     pub fn affinity(self) -> Result<Affinity<'a>> {
         let diagonal = self.diagonal.unwrap_or_default();
         Ok(match (self.table, self.kernel) {
-            (Table::Dense { values, columns, .. }, Some(kernel)) => Affinity::kernel(kernel.prepare(values.to_vec(), columns)?, diagonal),
-            (Table::Dense { values, rows, columns }, None) => check_square(rows, columns).map(|()| Affinity::dense(values, diagonal))?,
+            (Table::Dense { values, columns, .. }, Some(kernel)) => {
+                Affinity::kernel(kernel.prepare(values.to_vec(), columns)?, diagonal)
+            }
+            (Table::Dense { values, rows, columns }, None) => {
+                check_square(rows, columns).map(|()| Affinity::dense(values, diagonal))?
+            }
             (Table::Sparse(matrix), _) => Affinity::sparse(matrix, diagonal),
         }?)
     }

@@ -26,7 +26,16 @@ pub fn cluster(py: Python, k: InputArgument, clusters: usize, settings: Settings
     Worker::shared(threads)?.run(py, |monitor, _| {
         let truth = labels.map(|labels| LabelList::from_words(&labels).ids);
         let (diagonal, truth, monitor) = (input.diagonal, truth.as_deref(), monitor.clone());
-        let options = dsverify::cluster::Options { normalize, target, diagonal, restarts, seed, truth, monitor, ..Default::default() };
+        let options = dsverify::cluster::Options {
+            normalize,
+            target,
+            diagonal,
+            restarts,
+            seed,
+            truth,
+            monitor,
+            ..Default::default()
+        };
         let affinity = input.affinity()?;
         affinity.check_entries()?;
         let result = dsverify::cluster::cluster(&affinity, clusters, &options)?;
@@ -35,11 +44,19 @@ pub fn cluster(py: Python, k: InputArgument, clusters: usize, settings: Settings
 }
 
 #[pyfunction]
-pub fn explain(py: Python, k: InputArgument, labels: Vec<String>, eta: Option<f64>, threads: Option<usize>) -> PyResult<(Views, Vec<String>)> {
+pub fn explain(
+    py: Python,
+    k: InputArgument,
+    labels: Vec<String>,
+    eta: Option<f64>,
+    threads: Option<usize>,
+) -> PyResult<(Views, Vec<String>)> {
     let input = k.input()?;
     Worker::shared(threads)?.run(py, |monitor, _| {
         let points = match input.table {
-            Table::Dense { values, columns, .. } if input.kernel.is_some() => Some(Points { dimension: columns, coordinates: values }),
+            Table::Dense { values, columns, .. } if input.kernel.is_some() => {
+                Some(Points { dimension: columns, coordinates: values })
+            }
             _ => None,
         };
         let eta = eta.map(|eta| Rational::try_from(Eta::new(eta)?.get()).map_err(Error::input)).transpose()?;

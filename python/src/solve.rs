@@ -39,7 +39,8 @@ pub fn solve<'py>(
     neighbors: Option<f64>,
     settings: Settings,
 ) -> PyResult<(Views, Csr<'py>, [Vector<'py, f64>; 2])> {
-    let (input, method, row_sum) = (k.input()?, choice("method", &settings.method)?, choice::<RowSum>("row_sum", &settings.row_sum)?);
+    let (input, method, row_sum) =
+        (k.input()?, choice("method", &settings.method)?, choice::<RowSum>("row_sum", &settings.row_sum)?);
     let target = target(eta, neighbors)?.ok_or(Error::input("give eta or neighbors")).or_raise()?;
     let is_small = matches!(input.table, Table::Dense { rows: ..=INSTANT_SIZE, .. }) && input.kernel.is_none();
     let job = |monitor: &Monitor| -> Result<_> {
@@ -59,7 +60,8 @@ pub fn solve<'py>(
         }
         Ok((views(&summary, &summary, None)?, (values, columns, starts), duals))
     };
-    let (views, (values, columns, starts), duals) = if is_small && method == Method::Dual && settings.threads.is_none() {
+    let (views, (values, columns, starts), duals) = if is_small && method == Method::Dual && settings.threads.is_none()
+    {
         py.detach(|| job(&Monitor::default())).or_raise()?
     } else {
         Worker::shared(settings.threads)?.run(py, |monitor, _| job(monitor))?

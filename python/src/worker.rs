@@ -67,7 +67,8 @@ impl Worker {
         static LAST: Mutex<Option<(u32, Option<usize>, Worker)>> = Mutex::new(None);
         let (mut last, process) = (LAST.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
         std::mem::forget(last.take_if(|last| last.0 != process));
-        let worker = last.take().filter(|last| last.1 == threads).map_or_else(|| Self::new(threads), |last| Ok(last.2))?;
+        let worker =
+            last.take().filter(|last| last.1 == threads).map_or_else(|| Self::new(threads), |last| Ok(last.2))?;
         Ok(last.insert((process, threads, worker)).2.clone())
     }
 

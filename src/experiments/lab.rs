@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::Setting;
 use super::scores::Scores;
-use crate::checker::float::{Certified, Support, support};
-use crate::solve::max_pairs;
+use crate::checker::float::{Certified, Support};
+use crate::solve::proved_support;
 use crate::spectral::{self, Graph, Scaling, Weights, scores};
 use crate::theory::claim::instance_seed;
 use crate::theory::solvers::{Oracle, Route, Solvers};
@@ -58,7 +58,7 @@ impl Lab<'_> {
     /// Whether the true optimum has no false connections. Either answer is proved, whatever problem `found` came from.
     pub(super) fn preserves(&self, affinity: &Affinity, eta: f64, found: &Certified, labels: &[usize]) -> Result<bool> {
         let is_false = |&(i, j): &(u32, u32)| labels[i as usize] != labels[j as usize];
-        match support(affinity, Eta::new(eta)?, found.dual(), max_pairs(), &self.quiet())? {
+        match proved_support(affinity, Eta::new(eta)?, found, &self.quiet())? {
             Support::Proved { positive, .. } if positive.iter().any(is_false) => Ok(false),
             Support::Proved { undecided, .. } if !undecided.iter().any(is_false) => Ok(true),
             _ => Err(undecided(affinity, eta, "a pair is too close to a tie for its entry to be proved zero or not")),

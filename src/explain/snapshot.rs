@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::labelled::Labelled;
 use super::{MAX_EXACT_SIZE, margin};
 use crate::checker::Components;
-use crate::checker::float::{Support, support};
+use crate::checker::float::Support;
 use crate::solve::{self, Target};
 use crate::theory::matrix::float;
 use crate::{Eta, Rational, Result};
@@ -98,7 +98,7 @@ fn proved_entries(k: &Labelled, eta: Eta) -> Result<(Entries, bool)> {
     let options = solve::Options { monitor: k.monitor.clone(), ..Default::default() };
     let certified = solve::solve(k.affinity, Target::Eta(eta), &options)?.certified;
     let widen = |(i, j): (u32, u32)| (i as usize, j as usize);
-    Ok(match support(k.affinity, eta, certified.dual(), solve::max_pairs(), k.monitor)? {
+    Ok(match solve::proved_support(k.affinity, eta, &certified, k.monitor)? {
         Support::Proved { positive, undecided } => {
             let is_complete = !undecided.into_iter().map(widen).any(|(i, j)| k.is_cross(i, j));
             (positive.into_iter().map(widen).collect(), is_complete)

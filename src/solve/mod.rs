@@ -6,14 +6,16 @@ mod line_search;
 pub mod lp;
 pub mod qp;
 mod summary;
+mod zeros;
 
 use serde::Serialize;
 
 pub use dual::max_pairs;
 pub use summary::{Summary, SupportCounts};
+pub use zeros::proved_support;
 
 use crate::checker::certificate::Certificate;
-use crate::checker::float::{Certified, Support, support};
+use crate::checker::float::{Certified, Support};
 use crate::{Affinity, Error, Eta, Monitor, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -62,8 +64,10 @@ impl Solution {
 
     /// How many entries of the true optimum are proved positive, and how many may or may not be zero.
     pub fn support(&self, affinity: &Affinity, monitor: &Monitor) -> Result<SupportCounts> {
-        Ok(match support(affinity, self.eta, self.certified.dual(), max_pairs(), monitor)? {
-            Support::Proved { positive, undecided } => SupportCounts::Proved { positive: positive.len(), undecided: undecided.len() },
+        Ok(match proved_support(affinity, self.eta, &self.certified, monitor)? {
+            Support::Proved { positive, undecided } => {
+                SupportCounts::Proved { positive: positive.len(), undecided: undecided.len() }
+            }
             Support::Unknown => SupportCounts::Unknown,
         })
     }

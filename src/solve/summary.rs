@@ -84,7 +84,10 @@ impl fmt::Display for Summary {
         write!(f, "non-zeros per row: {nonzeros_per_row:.2}; components: {components}")?;
         match self.support {
             Some(SupportCounts::Proved { positive, undecided }) => {
-                write!(f, "\nsupport: {positive} entries proved positive, {undecided} undecided, all others proved zero")
+                write!(
+                    f,
+                    "\nsupport: {positive} entries proved positive, {undecided} undecided, all others proved zero"
+                )
             }
             Some(SupportCounts::Unknown) => write!(f, "\nsupport: floats cannot decide it here; --exact can"),
             None => Ok(()),

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dsverify::checker::float::{self, Candidate, Certified, Dual, Support};
-use dsverify::solve::Options;
+use dsverify::solve::{Options, SupportCounts};
 use dsverify::{Monitor, Sparse};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -72,4 +72,16 @@ fn a_proved_support_is_the_exact_one() {
         require(is_sound, &case, (positive, undecided))
     });
     assert!(3 * decided.into_inner() > cases.into_inner(), "too few supports were decided to test anything");
+}
+
+/// Random entries have no ties, but near a permutation the duals are far from unique.
+#[test]
+fn the_zeros_of_a_near_permutation_are_all_proved() {
+    for_seeds(12, |seed| {
+        let case = Case::new(12 * seed, 300..=300, [-4.0, -2.5]);
+        let solution = case.solve(&Options::default());
+        let found = solution.support(&case.affinity, &Monitor::default()).unwrap();
+        let positive = solution.certified.matrix().nonzeros();
+        require(found == SupportCounts::Proved { positive, undecided: 0 }, &case, found)
+    });
 }

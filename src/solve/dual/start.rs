@@ -1,7 +1,12 @@
 //! First duals, and how far each may still be off, from a few sweeps over K.
 
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use super::room;
 use super::sweep::{self, Line, Quota, SAMPLED};
-use crate::checker::affinity::Source;
+use crate::checker::affinity::{Ceilings, Kernel, Source};
 use crate::{Affinity, Monitor, Result, Sparse};
 
 const MAX_SWEEPS: usize = 8;
@@ -23,7 +28,8 @@ pub struct Start {
 }
 
 pub struct Estimator<'a> {
-    affinity: &'a Affinity<'a>,
+    /// K, or a matrix within rounding of it that is cheaper to sweep.
+    affinity: Cow<'a, Affinity<'a>>,
     /// Kᵀ, if K is sparse and not symmetric.
     transposed: Option<Affinity<'static>>,
     symmetric: bool,
@@ -42,6 +48,12 @@ impl<'a> Estimator<'a> {
             _ => None,
         };
         let duals = vec![0.0; affinity.n() * if symmetric { 1 } else { 2 }];
+        let affinity = match affinity.source() {
+            Source::Kernel(kernel) if is_worth_storing(kernel) => {
+                Cow::Owned(Affinity::dense(products(kernel, monitor)?, affinity.diagonal())?)
+            }
+            _ => Cow::Borrowed(affinity),
+        };
         Ok(Self { affinity, transposed, symmetric, duals, lines: Vec::new(), unrest: f64::INFINITY, monitor })
     }
 
@@ -101,7 +113,7 @@ impl<'a> Estimator<'a> {
 
     fn sweep(&mut self, quota: Quota) -> Result<()> {
         let (n, old) = (self.affinity.n(), &self.duals);
-        let mut lines = sweep::rows(self.affinity, &old[old.len() - n..], quota, self.monitor)?;
+        let mut lines = sweep::rows(&self.affinity, &old[old.len() - n..], quota, self.monitor)?;
         let mut new: Vec<f64> = lines.iter().map(|line| line.threshold).collect();
         if self.symmetric {
             // A row's threshold takes up its neighbours' errors with the opposite sign. Their own moves reveal those
@@ -114,9 +126,9 @@ impl<'a> Estimator<'a> {
             }
         } else {
             lines.extend(match (self.affinity.source(), &self.transposed) {
-                (Source::Dense(values), _) => sweep::dense_columns(self.affinity, values, &new, quota, self.monitor)?,
+                (Source::Dense(values), _) => sweep::dense_columns(&self.affinity, values, &new, quota, self.monitor)?,
                 (_, transposed) => {
-                    sweep::rows(transposed.as_ref().unwrap_or(self.affinity), &new, quota, self.monitor)?
+                    sweep::rows(transposed.as_ref().unwrap_or(&self.affinity), &new, quota, self.monitor)?
                 }
             });
             new.extend(lines[n..].iter().map(|line| line.threshold));
@@ -142,6 +154,27 @@ impl<'a> Estimator<'a> {
         };
         Start { t, margins: self.lines.iter().map(margin).collect(), pairs: self.pairs(), duals: self.duals }
     }
+}
+
+/// In high dimensions each pass is costly, while K is not much larger than the points.
+fn is_worth_storing(kernel: &Kernel) -> bool {
+    kernel.n() <= 8 * kernel.dimension && kernel.n().pow(2) <= room::max_pairs_among(kernel.n())
+}
+
+fn products(kernel: &Kernel, monitor: &Monitor) -> Result<Vec<f64>> {
+    let (n, ceilings) = (kernel.n(), Ceilings::new(kernel));
+    let mut entries = vec![0.0; n * n];
+    monitor.begin("multiplying points", n);
+    entries.par_chunks_mut(256 * n).enumerate().try_for_each(|(strip, tile)| {
+        let rows = 256 * strip..256 * strip + tile.len() / n;
+        ceilings.multiply(rows.clone(), 0..n, tile);
+        for (i, row) in rows.clone().zip(tile.chunks_mut(n)) {
+            ceilings.raise(i, 0..n, row);
+            row[i] = kernel.entry(i, i);
+        }
+        monitor.advance(rows.len())
+    })?;
+    Ok(entries)
 }
 
 /// Whether a few entries match their mirror images, up to rounding. The screen is tested again later.

@@ -77,7 +77,7 @@ impl Kernel {
 }
 
 /// Upper bounds on a kernel's entries, a tile at a time.
-pub(super) struct Ceilings<'a> {
+pub struct Ceilings<'a> {
     kernel: &'a Kernel,
     /// Each point's squared norm, and its share of the rounding margin.
     norms: Vec<f64>,
@@ -85,7 +85,7 @@ pub(super) struct Ceilings<'a> {
 }
 
 impl<'a> Ceilings<'a> {
-    pub(super) fn new(kernel: &'a Kernel) -> Self {
+    pub fn new(kernel: &'a Kernel) -> Self {
         let norms: Vec<f64> = (0..kernel.n()).map(|i| sum_of_squares(kernel.point(i))).collect();
         // In any order, a sum of d products errs by at most d·u·‖x‖‖y‖ ≤ d·u·(‖x‖² + ‖y‖²)/2, where u = EPSILON/2.
         // The two ways to a squared distance differ by at most (4d + 12)·u·(‖x‖² + ‖y‖²). The margin is twice that,
@@ -96,7 +96,7 @@ impl<'a> Ceilings<'a> {
     }
 
     /// Fills `tile` with inner products, row by row.
-    pub(super) fn multiply(&self, rows: Range<usize>, columns: Range<usize>, tile: &mut [f64]) {
+    pub fn multiply(&self, rows: Range<usize>, columns: Range<usize>, tile: &mut [f64]) {
         let Kernel { points, dimension, .. } = self.kernel;
         let points = MatRef::from_row_major_slice(points, self.kernel.n(), *dimension);
         let (left, right) = (points.subrows(rows.start, rows.len()), points.subrows(columns.start, columns.len()));
@@ -106,7 +106,7 @@ impl<'a> Ceilings<'a> {
 
     /// Replaces row i's inner products by numbers that are at least its entries.
     #[inline(always)]
-    pub(super) fn raise(&self, i: usize, columns: Range<usize>, products: &mut [f64]) {
+    pub fn raise(&self, i: usize, columns: Range<usize>, products: &mut [f64]) {
         let (own_margin, own_norm) = (self.margins[i], self.norms[i]);
         let margins = self.margins[columns.clone()].iter().map(|margin| margin + own_margin);
         let pairs = products.iter_mut().zip(margins);

@@ -5,7 +5,7 @@ mod scan;
 
 use std::borrow::Cow;
 
-pub use kernel::{Kernel, Similarity};
+pub use kernel::{Ceilings, Kernel, Similarity};
 pub use scan::{Hits, Scanner, Visitor};
 
 use crate::problem::{check_entry, check_size};
