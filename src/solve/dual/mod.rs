@@ -77,8 +77,11 @@ fn finish(mut path: Path, eta: Eta, tolerance: f64) -> Result<Certified> {
         let stop = path.solve(t, precision)?;
         let iterate = path.iterate();
         let residual = largest(&iterate.residual).max(iterate.noise(t));
-        // A tie leaves an entry about as large as the residual where the optimum has a zero.
-        let negligible = (4.0 * residual).min(1e-3 * tolerance).min(1e-9) * n as f64;
+        // Where the optimum has a zero on the edge of being active, the residuals can add up to a stray entry. Such
+        // entries are left out, as far as the tolerance allows.
+        let stray = iterate.residual.iter().map(|r| r.abs()).sum::<f64>().max(4.0 * residual);
+        let negligible =
+            stray.min(0.3 * tolerance.min(1e-6) * (n as f64).sqrt() / iterate.mean_degree().max(1.0)) * n as f64;
         let certified = iterate.graph.screen.certify(eta, graph::sides(&iterate.x, n), negligible)?;
         let (bound, residuals) = (certified.error_bound(), certified.residuals());
         let kept = best.take().filter(|best| best.error_bound() < bound).unwrap_or(certified);
