@@ -4,7 +4,7 @@ use dsverify_checker::Rational;
 use serde::{Deserialize, Serialize};
 
 use crate::claim::{Draw, Instance, require};
-use crate::clustered::{labels_of, members};
+use crate::clustered::{labels_of, members, validate_labels};
 use crate::graph::Graph;
 use crate::matrix::{Matrix, ratio};
 
@@ -89,7 +89,7 @@ impl Planted {
 impl Instance for Planted {
     fn validate(&self) -> Result<(), String> {
         self.graph.validate()?;
-        self.graph.validate_partition(&self.planted, self.k())?;
+        validate_labels(&self.planted, self.graph.n())?;
         require(self.k() < self.graph.n().min(6), "there must be fewer clusters than vertices, and at most five")
     }
 }
