@@ -70,7 +70,7 @@ impl Remarks<'_> {
             statement: statement.into(),
             verdict: verdict(covered_of(self.columns).map(|column| column.preserved(angle))),
             measured: format!(
-                r"At {angle}° and the worst $\eta$, there is no false connection in {}.{error}",
+                r"At {angle}° and the worst $\eta$, that holds in {}.{error}",
                 worst.map(count).collect::<Vec<_>>().join("; ")
             ),
         }
@@ -81,7 +81,7 @@ impl Remarks<'_> {
         let means = |at: usize| self.by_dimension().map(move |columns| columns[at].critical_angle().mean);
         let last = ETAS.len() - 1;
         Finding {
-            statement: r"At a given $\eta$, the critical angle grows with the dimension $d$.".into(),
+            statement: r"At a given $\eta$, the critical angle, the least with no false connection, grows with the dimension $d$.".into(),
             verdict: Reproduction::of((0..=last).all(|at| means(at).is_sorted_by(|lower, higher| lower < higher))),
             measured: format!(
                 r"For $d$ = {}, its mean is {} degrees at $\eta = {}$, and {} at $\eta = {}$. The table has the rest.",

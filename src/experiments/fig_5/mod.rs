@@ -126,7 +126,7 @@ fn figure(Sweep { etas, cases }: &Sweep) -> Figure {
         for (colour, case) in cases.iter().enumerate() {
             let raw = [etas[0], etas[etas.len() - 1]].map(|eta| point(eta, case.raw.mean(metric)));
             let projected = etas.iter().zip(&case.projected).map(|(&eta, scored)| point(eta, scored.mean(metric)));
-            series.push(Series::new("", Style::Dashed, raw).coloured(colour));
+            series.extend([Style::Dashed, Style::Markers].map(|style| Series::new("", style, raw).coloured(colour)));
             series.push(Series::new(case.name(), Style::LineAndMarkers, projected).coloured(colour));
         }
         series.push(Series::new("K alone", Style::Dashed, []).coloured(4));
@@ -134,7 +134,7 @@ fn figure(Sweep { etas, cases }: &Sweep) -> Figure {
         Plot::lines(format!("{} before and after projecting", metric.name()), Axis::log("η").ticked(etas), y, series)
     };
     Figure {
-        caption: r"Mean scores of the projection at each $\eta$ (markers), and of the LSR kernel alone (dashes in the same colour). Curves overlap where clustering is perfect. A projection that is too sparse can cluster worse than the kernel.".into(),
+        caption: r"Mean scores of the projection at each $\eta$ (solid lines), and of the LSR kernel alone (dashed, with the same markers). Curves overlap where clustering is perfect. A projection that is too sparse can cluster worse than the kernel.".into(),
         plots: [Fde, Nnz, Acc, Nmi].map(plot).into(),
     }
 }

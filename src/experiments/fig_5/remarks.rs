@@ -75,16 +75,21 @@ impl Sweep {
         let keeps = |case: &&Case| self.gain(case, Acc).mean > -SAME_ACCURACY;
         let describe = |case: &&Case| {
             let [acc, nmi] = [Acc, Nmi].map(|metric| in_words(self.gain(case, metric)));
-            format!(" For ${}$ it has {:.3}; ACC changes by {acc}, and NMI by {nmi}.", case.name(), case.raw.mean(Acc))
+            format!(
+                " For ${}$ its accuracy is {:.3}; ACC changes by {acc}, and NMI by {nmi}.",
+                case.name(),
+                case.raw.mean(Acc)
+            )
         };
         Finding {
             statement: "The projection raises the clustering accuracy and the normalised mutual information.".into(),
             verdict: Reproduction::of(!with_room.is_empty() && with_room.iter().all(gains) && others.iter().all(keeps)),
             measured: format!(
-                r"In {} of the {} cases, $K$ alone already has an accuracy of {} or more.{} These are averages over $\eta$ = {}.",
+                r"In {} of the {} cases, $K$ alone already has an accuracy of {} or more, and NMI changes by {}.{} The changes are averages over $\eta$ = {}.",
                 others.len(),
                 self.cases.len(),
                 1.0 - SAME_ACCURACY,
+                listed(others.iter().map(|case| (1e3 * self.gain(case, Nmi).mean).round() / 1e3)),
                 with_room.iter().map(describe).collect::<String>(),
                 listed(self.well_connected().into_iter().map(|at| self.etas[at]))
             ),
