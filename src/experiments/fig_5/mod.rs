@@ -50,7 +50,7 @@ impl Case {
 }
 
 fn run(lab: &Lab) -> Result<Results> {
-    let (etas, trials) = lab.setting.effort.choose((&ETAS[2..4], 2), (&ETAS, 10), (&ETAS, 50));
+    let (etas, trials) = lab.setting.effort.choose((&ETAS[2..4], 2), (&ETAS, 16), (&ETAS, 50));
     lab.setting.monitor.begin(EXPERIMENT.id, SHAPES.len() * trials * (1 + etas.len()));
     let cases = SHAPES.iter().map(|&shape| measure(lab, shape, etas, trials)).collect::<Result<_>>()?;
     let sweep = Sweep { etas, cases };
