@@ -97,16 +97,6 @@ def time_call(call: str, folder: Path) -> None:
     print(cell(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024))
 
 
-def compare_readers(folder: Path) -> None:
-    """Our figure is a whole `solve` process less its `seconds`, so it includes starting up and checking the entries."""
-    print_heading("Reading", "dsverify", "Peer")
-    for name, read in (("k.npy", np.load), ("k.csv", lambda path: pd.read_csv(path, index_col=0))):
-        runs = [run("solve", folder / name, "--eta", 1e-3) for _ in range(5)]
-        ours = min(done.wall_seconds - done.result["seconds"] for done in runs)
-        theirs = min(timeit.repeat(lambda: read(folder / name), number=1, repeat=5))  # noqa: B023
-        print_row(f"`{name}`, n = {folder.name}", duration(ours), duration(theirs))
-
-
 def main() -> None:
     binary()
     with tempfile.TemporaryDirectory() as name:
@@ -122,8 +112,6 @@ def main() -> None:
                 subprocess.check_output([sys.executable, __file__, call, folders[n]], text=True).strip() for n in sizes
             ]
             print_row(f"`dsverify.{call}`", "{}, {}".format(*sizes), *cells)
-        print()
-        compare_readers(folders[DENSE_SIZES[1]])
 
 
 if __name__ == "__main__":
