@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::room;
-use crate::checker::affinity::{Hits, Scanner, Visitor};
+use crate::checker::affinity::{Hits, Scanner, Visitor, WORD, prefetch, unsettled};
 use crate::checker::float::strips;
 use crate::checker::sums::sum_over;
 use crate::checker::{self, MAX_MAGNITUDE};
@@ -72,28 +72,44 @@ pub fn dense_columns(
     each_strip(n, monitor, |columns| {
         let mut solver = RowSolver::new(|j, i| affinity.entry(i, j), duals, quota);
         let mut floors: Vec<f64> = columns.clone().map(|j| solver.floor(j)).collect();
-        let mut lists: Vec<Hits> = floors.iter().map(|&floor| Hits { floor, ..Hits::default() }).collect();
-        let mut entries = vec![0.0; columns.len()];
-        for (seen, i) in (columns.start..n).chain(0..columns.start).enumerate() {
-            entries.copy_from_slice(&values[i * n..][columns.clone()]);
-            if columns.contains(&i) {
-                entries[i - columns.start] =
-                    if affinity.diagonal().allows(i, i) { affinity.entry(i, i) } else { f64::MIN };
-            }
-            for ((k, floor), hits) in entries.iter().zip(&floors).zip(&mut lists) {
-                if *k >= floor + duals[i] {
-                    hits.columns.push(i as u32);
-                    hits.slack.push(k - (floor + duals[i]));
+        let mut lists: Vec<Hits> = floors.iter().map(|&floor| Hits::with_room(floor)).collect();
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (seen, i) in (columns.start..n).chain(0..columns.start).enumerate() {
+                    let words = values[i * n..][columns.clone()]
+                        .chunks(WORD)
+                        .zip(floors.chunks(WORD))
+                        .zip(lists.chunks_mut(WORD));
+                    for (first, ((entries, floors), lists)) in columns.clone().step_by(WORD).zip(words) {
+                        prefetch(entries.as_ptr().wrapping_add(4 * n));
+                        let mut word = unsettled(entries, duals[i], floors);
+                        if let Some(at) = i.checked_sub(first).filter(|&at| at < entries.len()) {
+                            word &= !(1 << at);
+                            let slack = affinity.entry(i, i) - (floors[at] + duals[i]);
+                            if slack >= 0.0 && affinity.diagonal().allows(i, i) {
+                                lists[at].push(i, slack);
+                            }
+                        }
+                        while word != 0 {
+                            let at = word.trailing_zeros() as usize;
+                            lists[at].push(i, entries[at] - (floors[at] + duals[i]));
+                            word &= word - 1;
+                        }
+                    }
+                    if seen % 32 == 31 {
+                        for (floor, hits) in floors.iter_mut().zip(&mut lists) {
+                            solver.after_tile(hits);
+                            *floor = hits.floor;
+                        }
+                    }
                 }
-            }
-            if seen % 32 == 31 {
-                for (floor, hits) in floors.iter_mut().zip(&mut lists) {
-                    solver.after_tile(hits);
-                    *floor = hits.floor;
+                for (j, hits) in columns.zip(&mut lists) {
+                    solver.finish(j, hits)?;
                 }
-            }
-        }
-        columns.zip(&mut lists).try_for_each(|(j, hits)| solver.finish(j, hits)).map(|()| solver.lines)
+                Ok(solver.lines)
+            },
+        )
     })
 }
 

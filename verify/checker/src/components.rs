@@ -15,6 +15,7 @@ impl Components {
     }
 
     /// The smallest node of this node's component.
+    #[inline]
     pub fn root(&mut self, mut node: usize) -> usize {
         while self.parent[node] as usize != node {
             self.parent[node] = self.parent[self.parent[node] as usize];
@@ -24,6 +25,7 @@ impl Components {
     }
 
     /// Adds an edge, and says whether it joined two components.
+    #[inline]
     pub fn join(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         self.parent[a.max(b)] = a.min(b) as u32;

@@ -74,6 +74,7 @@ pub(crate) fn check_size(n: usize, diagonal: Diagonal) -> Result<(), Error> {
     }
 }
 
+#[inline]
 pub(crate) fn check_entry(row: usize, column: usize, value: f64) -> Result<(), Error> {
     if value.abs() <= MAX_MAGNITUDE { Ok(()) } else { Err(Error::Entry { row, column, value }) }
 }

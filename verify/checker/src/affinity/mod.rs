@@ -5,11 +5,13 @@ mod scan;
 
 use std::borrow::Cow;
 
+use rayon::prelude::*;
+
 pub use kernel::{Ceilings, Kernel, Similarity};
-pub use scan::{Hits, Scanner, Visitor};
+pub use scan::{Hits, Scanner, Visitor, WORD, prefetch, unsettled};
 
 use crate::problem::{check_entry, check_size};
-use crate::{Diagonal, Error, Sparse};
+use crate::{Diagonal, Error, MAX_MAGNITUDE, Sparse};
 
 /// Where K's entries come from. The list is closed, so that no outside code can misreport K to the checker.
 #[derive(Clone, Debug)]
@@ -95,10 +97,13 @@ impl<'a> Affinity<'a> {
     /// Fails on the first stored entry that is not finite, or is too large.
     pub fn check_entries(&self) -> Result<(), Error> {
         match &self.source {
-            Source::Dense(values) => values
-                .chunks(self.n)
-                .enumerate()
-                .try_for_each(|(i, row)| row.iter().enumerate().try_for_each(|(j, &k)| check_entry(i, j, k))),
+            Source::Dense(values) => {
+                let is_faulty = |row: &[f64]| !row.iter().fold(true, |all, k| all & (k.abs() <= MAX_MAGNITUDE));
+                let Some(i) = values.par_chunks(self.n).with_min_len(128).position_first(is_faulty) else {
+                    return Ok(());
+                };
+                values[i * self.n..][..self.n].iter().enumerate().try_for_each(|(j, &k)| check_entry(i, j, k))
+            }
             Source::Sparse(matrix) => matrix.entries().try_for_each(|(i, j, &k)| check_entry(i, j, k)),
             Source::Kernel(_) => Ok(()),
         }

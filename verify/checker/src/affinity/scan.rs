@@ -11,7 +11,8 @@ use super::{Affinity, Kernel, Source};
 use crate::problem::check_entry;
 use crate::{Diagonal, Error, MAX_MAGNITUDE, Monitor, Sparse};
 
-const WORD: usize = u64::BITS as usize;
+/// How many entries are compared at once.
+pub const WORD: usize = u64::BITS as usize;
 const TILE_COLUMNS: usize = 512;
 
 /// The pairs of one row that reach its floor.
@@ -26,6 +27,17 @@ pub struct Hits {
 }
 
 impl Hits {
+    /// An empty list that seldom has to grow.
+    pub fn with_room(floor: f64) -> Self {
+        Self { floor, columns: Vec::with_capacity(2 * WORD), slack: Vec::with_capacity(2 * WORD), kept: 0 }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, column: usize, slack: f64) {
+        self.columns.push(column as u32);
+        self.slack.push(slack);
+    }
+
     fn restart(&mut self, floor: f64) {
         (self.floor, self.kept) = (floor, 0);
         self.columns.clear();
@@ -117,7 +129,7 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn scan_dense<V: Visitor>(&self, values: &[f64], rows: Range<usize>, visitor: &mut V) -> Result<(), Error> {
         let n = self.column_floors.len();
-        let (mut hits, mut chosen) = (Hits::default(), [0; TILE_COLUMNS + 4]);
+        let (mut hits, mut chosen) = (Hits::with_room(0.0), [0; TILE_COLUMNS + 4]);
         for i in rows {
             let row = &values[i * n..][..n];
             hits.restart(visitor.floor(i));
@@ -139,7 +151,7 @@ impl<'a> Scanner<'a> {
         rows: Range<usize>,
         visitor: &mut V,
     ) -> Result<(), Error> {
-        let mut lists: Vec<Hits> = rows.clone().map(|i| Hits { floor: visitor.floor(i), ..Hits::default() }).collect();
+        let mut lists: Vec<Hits> = rows.clone().map(|i| Hits::with_room(visitor.floor(i))).collect();
         let (mut buffer, mut chosen) = (vec![0.0; rows.len() * TILE_COLUMNS.min(kernel.n())], [0; TILE_COLUMNS + 4]);
         for tile in tiles::<V>(kernel.n(), rows.start) {
             self.monitor.poll()?;
@@ -214,11 +226,7 @@ impl<'a> Scanner<'a> {
         let (floors, mut count) = (&self.column_floors[tile.clone()], 0);
         for (first, (upper, floors)) in tile.step_by(WORD).zip(upper.chunks(WORD).zip(floors.chunks(WORD))) {
             prefetch(upper.as_ptr().wrapping_add(ahead));
-            // A whole word has a known length, which lets the compiler unroll it.
-            let mut word = match (upper.first_chunk::<WORD>(), floors.first_chunk::<WORD>()) {
-                (Some(upper), Some(floors)) => unsettled(upper, row_floor, floors),
-                _ => unsettled(upper, row_floor, floors),
-            };
+            let mut word = unsettled(upper, row_floor, floors);
             if (first..first + upper.len()).contains(&i) {
                 word |= 1 << (i - first);
             }
@@ -263,7 +271,7 @@ impl<'a> Scanner<'a> {
 
 /// Asks for a word's worth of entries early. It is only a hint, so the address need not be valid.
 #[inline(always)]
-fn prefetch(_entries: *const f64) {
+pub fn prefetch(_entries: *const f64) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
         for line in 0..WORD / 8 {
@@ -272,15 +280,23 @@ fn prefetch(_entries: *const f64) {
     }
 }
 
-/// One bit for each value, clear if the value is in range and certainly below its floors. NaN sets its bit.
+/// One bit for each of up to `WORD` values, clear if the value is in range and certainly below its floors. NaN sets its bit.
 #[inline(always)]
-fn unsettled(values: &[f64], row_floor: f64, column_floors: &[f64]) -> u64 {
-    let mut word = 0;
-    for (bit, (&k, &column_floor)) in values.iter().zip(column_floors).enumerate() {
-        let settled = (k < row_floor + column_floor) & (k.abs() <= MAX_MAGNITUDE);
-        word |= u64::from(!settled) << bit;
+pub fn unsettled(values: &[f64], row_floor: f64, column_floors: &[f64]) -> u64 {
+    #[inline(always)]
+    fn compare(values: &[f64], row_floor: f64, column_floors: &[f64]) -> u64 {
+        let mut word = 0;
+        for (bit, (&k, &column_floor)) in values.iter().zip(column_floors).enumerate() {
+            let settled = (k < row_floor + column_floor) & (k.abs() <= MAX_MAGNITUDE);
+            word |= u64::from(!settled) << bit;
+        }
+        word
     }
-    word
+    // A whole word has a known length, which lets the compiler unroll it.
+    match (values.first_chunk::<WORD>(), column_floors.first_chunk::<WORD>()) {
+        (Some(values), Some(column_floors)) => compare(values, row_floor, column_floors),
+        _ => compare(values, row_floor, column_floors),
+    }
 }
 
 /// Ranges that together cover each of n columns once.

@@ -3,7 +3,8 @@
 //! Write Z = K − u1ᵀ − 1vᵀ. Rounding makes A differ a little from Z₊/η, so A is exactly Z̃₊/η for a nearby K̃.
 //!
 //! 1. If B is feasible and is zero wherever A is, the duality gap gives ‖A − A*(K̃)‖ ≤ ‖A − B‖.
-//! 2. Projections do not expand distances, so ‖A*(K̃) − A*(K)‖ ≤ ‖K̃ − K‖/η = ‖A − Z₊/η‖.
+//! 2. Projections do not expand distances, so ‖A*(K̃) − A*(K)‖ ≤ ‖K̃ − K‖/η. That is the norm of A − Z/η over the
+//!    pairs where A or Z is positive.
 //!
 //! The bound is the sum of the two. It is linear in the residuals of A's row and column sums.
 
