@@ -1,6 +1,5 @@
 """Every command, file format and Python call, at a usual size and at ten times as much data, with peak memory."""
 
-import resource
 import subprocess
 import sys
 import tempfile
@@ -94,7 +93,8 @@ def time_call(call: str, folder: Path) -> None:
         **{name: np.load(path) for name in "kaxy" if (path := folder / f"{name}.npy").exists()},
     }
     seconds = min(timeit.repeat(f"dsverify.{call}", globals=names, number=1, repeat=2))
-    print(cell(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024))
+    peak_kilobytes = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+    print(cell(seconds, 1024 * int(peak_kilobytes)))
 
 
 def main() -> None:

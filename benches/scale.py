@@ -12,10 +12,10 @@ from scipy.sparse import coo_array, save_npz
 from threadpoolctl import threadpool_limits
 
 
-def one_read(k: Array) -> float:
-    """The quicker of two vectorised passes over K on one thread."""
+def read_time(k: Array, threads: int) -> float:
+    """The quicker of two vectorised passes over K."""
     flat = k.ravel()
-    with threadpool_limits(1):
+    with threadpool_limits(threads):
         return min(min(timeit.repeat(scan, number=1, repeat=3)) for scan in (flat.max, lambda: flat @ flat))
 
 
@@ -35,14 +35,15 @@ def tiled_product(points: Array) -> float:
 def dense(case: Input, folder: Path) -> None:
     k = case.matrix()
     np.save(folder / "k.npy", k)
-    read, size = one_read(k), k.nbytes
+    read, shared_read, size = read_time(k, 1), read_time(k, 2), k.nbytes
     del k
-    two, one = (fastest_solve(3, folder / "k.npy", "--eta", case.eta, "--threads", threads) for threads in (2, 1))
+    two, one = (fastest_solve(7, folder / "k.npy", "--eta", case.eta, "--threads", threads) for threads in (2, 1))
     seconds = two.result["seconds"]
     print_row(
         f"{case.family}, n = {case.n}, {two.result['nonzeros_per_row'] / case.n:.2%} non-zero",
         duration(seconds),
-        f"{seconds / read:.1f} one-thread reads of K; {one.result['seconds'] / seconds:.2f} times one thread's speed",
+        f"{seconds / read:.1f} one-thread reads of K",
+        f"{one.result['seconds'] / seconds:.2f} (reading K: {read / shared_read:.2f})",
         f"K + {(two.peak_bytes - size) / size:.0%}",
     )
 
@@ -56,7 +57,7 @@ def kernel(folder: Path) -> None:
         seconds = done.result["seconds"]
         against = f"{seconds / product:.1f} tiled products X·Xᵀ"
         label = f"100,000 points in 32 dimensions, {name}, 15 neighbours"
-        print_row(label, duration(seconds), against, f"{done.peak_bytes / 1e9:.2f} GB")
+        print_row(label, duration(seconds), against, "", f"{done.peak_bytes / 1e9:.2f} GB")
 
 
 def graph(folder: Path) -> None:
@@ -68,11 +69,11 @@ def graph(folder: Path) -> None:
     save_npz(folder / "g.npz", (upper + upper.T).tocsr(), compressed=False)
     done = fastest_solve(1, folder / "g.npz", "--eta", 1 / n)
     label = "15-regular graph on 1,000,000 nodes, nη = 1"
-    print_row(label, duration(done.result["seconds"]), "", f"{done.peak_bytes / 1e9:.2f} GB")
+    print_row(label, duration(done.result["seconds"]), "", "", f"{done.peak_bytes / 1e9:.2f} GB")
 
 
 def main() -> None:
-    print_heading("Input", "Time", "Which is", "Peak memory")
+    print_heading("Input", "Time", "Which is", "Gain from two threads", "Peak memory")
     with tempfile.TemporaryDirectory() as name:
         for case in (
             Input("subspaces", 8000, 1e-4),

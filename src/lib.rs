@@ -1,4 +1,5 @@
 //! Doubly stochastic clustering, with a proof behind every answer. Solvers propose, the checker decides.
+#![forbid(unsafe_code)]
 
 pub mod cli;
 pub mod cluster;

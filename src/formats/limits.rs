@@ -1,8 +1,5 @@
 //! No size that a file states is believed until it has been checked here.
 
-use std::alloc::{Layout, alloc_zeroed};
-use std::ptr::NonNull;
-
 use bytemuck::Zeroable;
 
 use crate::memory::{budget, readable};
@@ -41,16 +38,7 @@ pub(super) fn reserve<T>(values: &mut Vec<T>, count: usize) -> Result<()> {
 
 /// As `vec![0; count]`, whose pages are not touched until they are used, but with a refusal in place of an abort.
 pub(super) fn zeros<T: Zeroable>(count: usize) -> Result<Vec<T>> {
-    within_memory::<T, _>(count, || {
-        let layout = Layout::array::<T>(count).ok()?;
-        if layout.size() == 0 {
-            return Some(Vec::new());
-        }
-        // SAFETY: the layout is not empty, and is that of `count` values, each of which is valid when all zero.
-        unsafe {
-            NonNull::new(alloc_zeroed(layout)).map(|start| Vec::from_raw_parts(start.as_ptr().cast(), count, count))
-        }
-    })
+    within_memory::<T, _>(count, || bytemuck::try_zeroed_vec(count).ok())
 }
 
 /// Refuses a header that promises `count` values of `size` bytes when only `held` bytes follow.
