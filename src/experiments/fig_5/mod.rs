@@ -50,9 +50,15 @@ impl Case {
 }
 
 fn run(lab: &Lab) -> Result<Results> {
-    let (etas, trials) = lab.setting.effort.choose((&ETAS[2..4], 2), (&ETAS, 16), (&ETAS, 50));
-    lab.setting.monitor.begin(EXPERIMENT.id, SHAPES.len() * trials * (1 + etas.len()));
-    let cases = SHAPES.iter().map(|&shape| measure(lab, shape, etas, trials)).collect::<Result<_>>()?;
+    // Only the hardest case has room for a gain. That gain is smaller than its spread, so it takes many trials to see.
+    let (etas, easy, hardest) = lab.setting.effort.choose((&ETAS[2..4], 2, 2), (&ETAS, 16, 56), (&ETAS, 50, 150));
+    let trials = [easy, easy, easy, hardest];
+    lab.setting.monitor.begin(EXPERIMENT.id, trials.iter().sum::<usize>() * (1 + etas.len()));
+    let cases = SHAPES
+        .into_iter()
+        .zip(trials)
+        .map(|(shape, trials)| measure(lab, shape, etas, trials))
+        .collect::<Result<_>>()?;
     let sweep = Sweep { etas, cases };
     let findings = vec![sweep.simpler(), sweep.cleaner(), sweep.more_accurate()];
     let [error, quality] = [1, 2].map(|at| findings[at].verdict == Reproduction::Reproduced);
@@ -78,7 +84,7 @@ fn run(lab: &Lab) -> Result<Results> {
             SPECTRAL_STEP.into(),
         ],
         findings,
-        tables: vec![table(&sweep, trials)],
+        tables: vec![table(&sweep)],
         figures: vec![figure(&sweep)],
     })
 }
@@ -107,14 +113,17 @@ fn measure(lab: &Lab, (count, dimension): (usize, usize), etas: &[f64], trials: 
     Ok(Case { count, dimension, largest: Spread::of(largest).mean, raw: projected.remove(0), projected })
 }
 
-fn table(Sweep { etas, cases }: &Sweep, trials: usize) -> Table {
+fn table(Sweep { etas, cases }: &Sweep) -> Table {
     let rows = |case: &Case| {
         let projected =
             case.projected.iter().zip(*etas).map(|(a, eta)| a.row([String::new(), format!("A, η = {eta}")]));
         std::iter::once(case.raw.row([case.name(), "K".into()])).chain(projected).collect::<Vec<_>>()
     };
     Table {
-        caption: format!("Mean ± standard deviation over {trials} trials."),
+        caption: format!(
+            "Mean ± standard deviation, over {} trials of the four cases.",
+            listed(cases.iter().map(|case| case.raw.0.len() as f64))
+        ),
         header: header(&["case", "matrix"]),
         rows: cases.iter().flat_map(rows).collect(),
     }
