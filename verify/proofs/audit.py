@@ -21,15 +21,24 @@ FORMAT = 1
 QUIET = "-notation-overridden,-ambiguous-paths"
 
 # The standard library's axioms: those under its real numbers, and its primitive numbers with their specifications.
+# Names are full, from the root `Coq`, since any file can declare something whose short name is `FloatAxioms.x`.
 REALS = (
-    r"ClassicalDedekindReals\.sig_(forall|not)_dec|Classical_Prop\.classic"
-    r"|FunctionalExtensionality\.functional_extensionality_dep"
+    r"Coq\.Reals\.ClassicalDedekindReals\.sig_(forall|not)_dec|Coq\.Logic\.Classical_Prop\.classic"
+    r"|Coq\.Logic\.FunctionalExtensionality\.functional_extensionality_dep"
 )
-PRIMITIVES = r"(PrimInt63|Uint63|PrimFloat|FloatAxioms)\.\w+"
+PRIMITIVES = r"Coq\.(Numbers\.Cyclic\.Int63\.(PrimInt63|Uint63)|Floats\.(PrimFloat|FloatAxioms))\.\w+"
 # What each folder may assume.
 MAY_ASSUME = {"finite": [], "certificate": [PRIMITIVES], "real": [REALS, PRIMITIVES]}
 
-HOLE = re.compile(r"\b(Admitted|admit|give_up|Admit|Axioms?|Parameters?|Conjectures?|Abort)\b")
+HOLE = re.compile(
+    r"\b(Admitted|admit|give_up|Admit|Axioms?|Parameters?|Conjectures?|Abort|Declare\s+(Instance|Module))\b"
+)
+# Inside a section these are a theorem's premises. Outside one they declare axioms.
+PREMISE_OR_SECTION = re.compile(
+    r"\b(?:(?P<premise>Variables?|Hypothes[ie]s|Context)\b|(?P<edge>Section|End)\s+(?P<name>[\w']+)\s*\.)"
+)
+# A string, or either end of a comment.
+COMMENT_TOKEN = re.compile(r'("[^"]*"|\(\*|\*\))')
 PROVED = re.compile(r"^\s*(Theorem|Lemma|Example)\s+([\w']+)", re.MULTILINE)
 
 # Fails unless `example` is `theorem` applied to all that it asks for, hypotheses included.
@@ -44,11 +53,9 @@ Ltac is_instance example theorem :=
 
 # The file's theorem must be the checker's statement about the file's own definitions.
 CERTIFICATE_AUDIT = """
-Require Certificate.
 Definition checked : DSVerify.certificate.Checker.is_the_optimum
   Certificate.n Certificate.diagonal Certificate.K Certificate.eta Certificate.A := Certificate.optimum.
-Set Printing Width 100000.
-Print Assumptions checked.
+Redirect "checked" Print Assumptions checked.
 """
 
 
@@ -78,6 +85,14 @@ def coqc(file: Path) -> str:
     return run(["coqc", "-q", "-w", QUIET, "-Q", str(BUILD), "DSVerify", file.name], file.parent)
 
 
+def ask(libraries: str, commands: list[str], folder: Path) -> dict[str, str]:
+    """Runs commands that may `Redirect "NAME"`, and returns what each printed by its NAME."""
+    script = [f"Require {libraries}.", "Set Printing Width 100000.", *commands]
+    (folder / "Audit.v").write_text("\n".join(script) + "\n", encoding="utf-8")
+    coqc(folder / "Audit.v")
+    return {file.stem: file.read_text(encoding="utf-8") for file in folder.glob("*.out")}
+
+
 def source_files() -> list[Path]:
     files = sorted(file.relative_to(PROOFS) for file in PROOFS.rglob("*.v") if BUILD not in file.parents)
     for file in files:
@@ -86,11 +101,40 @@ def source_files() -> list[Path]:
     return files
 
 
+def code_only(text: str) -> str:
+    """The text with its strings and its comments, which nest, reduced to their line breaks."""
+    code, depth = [], 0
+    for piece in COMMENT_TOKEN.split(text):
+        depth += piece == "(*"
+        is_code = depth == 0 and not piece.startswith('"')
+        code.append(piece if is_code else " " + "\n" * piece.count("\n"))
+        depth -= piece == "*)" and depth > 0
+    return "".join(code)
+
+
+def premise_outside_sections(code: str) -> re.Match[str] | None:
+    sections: list[str] = []
+    for found in PREMISE_OR_SECTION.finditer(code):
+        if found["premise"] and not sections:
+            return found
+        if found["edge"] == "Section":
+            sections.append(found["name"])
+        elif found["edge"] == "End" and sections[-1:] == [found["name"]]:
+            sections.pop()
+    return None
+
+
+def place(file: Path, found: re.Match[str]) -> str:
+    line = found.string.count("\n", 0, found.start()) + 1
+    return f"{file}:{line}"
+
+
 def declarations(file: Path) -> list[Proved]:
     text = (PROOFS / file).read_text(encoding="utf-8")
     if hole := HOLE.search(text):
-        line = text.count("\n", 0, hole.start()) + 1
-        raise Failure(f"{file}:{line}: `{hole[0]}` leaves something unproved")
+        raise Failure(f"{place(file, hole)}: `{hole[0]}` leaves something unproved")
+    if premise := premise_outside_sections(code_only(text)):
+        raise Failure(f"{place(file, premise)}: `{premise[0]}` outside a section declares an axiom")
     return [Proved(kind, name, file) for kind, name in PROVED.findall(text)]
 
 
@@ -117,18 +161,33 @@ def build(files: list[Path], targets: list[str]) -> None:
         run(["make", f"-j{os.cpu_count()}", *targets], BUILD)
 
 
-def assumptions(printed: str, subject: str, allowed: list[str]) -> list[str]:
-    """The names in the output of `Print Assumptions`. Any other line, such as a disabled check, fails too."""
+def short_names(printed: str, subject: str) -> list[str]:
+    """The names in the output of `Print Assumptions`. Any other line, such as a disabled check, fails."""
     lines = [line for line in printed.splitlines() if line and not line[0].isspace()]
     if lines == ["Closed under the global context"]:
         return []
     if lines[:1] != ["Axioms:"]:
         raise Failure(f"Coq's list of the assumptions of {subject} is not understood:\n{printed}")
-    names = sorted(line.split(" :")[0] for line in lines[1:])
+    names = [line.split(" :")[0] for line in lines[1:]]
     for name in names:
-        if not any(re.fullmatch(pattern, name) for pattern in allowed):
-            raise Failure(f"{subject} may not assume {name}")
+        if not re.fullmatch(r"[\w.']+", name):
+            raise Failure(f"{subject} may not assume that {name}")
     return names
+
+
+def assumptions(printed: dict[str, str], libraries: str, allowed: list[str], folder: Path) -> dict[str, list[str]]:
+    """The full names of what each subject assumes, given what `Print Assumptions` printed after loading `libraries`."""
+    short = {subject: short_names(text, subject) for subject, text in printed.items()}
+    distinct = sorted({name for names in short.values() for name in names})
+    # Coq prints the shortest name that it would read back, so with the same libraries `Locate` lists that one first.
+    commands = [f'Redirect "{name}.is" Locate Term {name}.' for name in distinct]
+    located = ask(libraries, commands, folder) if distinct else {}
+    full = {subject: sorted(located[f"{name}.is"].split()[1] for name in names) for subject, names in short.items()}
+    for subject, names in full.items():
+        for name in names:
+            if not any(re.fullmatch(pattern, name) for pattern in allowed):
+                raise Failure(f"{subject} may not assume {name}")
+    return full
 
 
 def audit(folder: str, proved: list[Proved]) -> list[dict[str, object]]:
@@ -136,34 +195,33 @@ def audit(folder: str, proved: list[Proved]) -> list[dict[str, object]]:
     theorems = [item for item in proved if item.kind == "Theorem"]
     examples = {item.name: item for item in proved if item.kind == "Example"}
     modules = " ".join(sorted({f"DSVerify.{folder}.{item.file.stem}" for item in proved}))
-    # Assumptions are printed before anything is imported, so each name carries its module.
-    script = [f"Require {modules}.", INSTANCE_TACTIC, "Set Printing Width 100000."]
+    script = [INSTANCE_TACTIC]
     for theorem in theorems:
         example = examples.get(f"{theorem.name}_example")
         if example is None:
             raise Failure(f"{theorem.name} has no {theorem.name}_example")
         script.append(f"Goal True. is_instance ({example.reference}) ({theorem.reference}). Abort.")
-        script.append(f'Redirect "{theorem.name}.assumes" Print Assumptions {theorem.reference[1:]}.')
     script.append(f"Definition everything := {''.join(f'let _ := {item.reference} in ' for item in proved)}tt.")
     script.append('Redirect "everything" Print Assumptions everything.')
+    # Assumptions are printed before anything is imported, so their names depend only on what is loaded.
+    script += [f'Redirect "{theorem.name}.assumes" Print Assumptions {theorem.reference[1:]}.' for theorem in theorems]
     script.append(f"Import {' '.join(sorted({f'DSVerify.{folder}.{item.file.stem}' for item in theorems}))}.")
     script += [f'Redirect "{theorem.name}.says" Check {theorem.reference}.' for theorem in theorems]
 
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "Audit.v").write_text("\n".join(script) + "\n", encoding="utf-8")
-        coqc(Path(scratch, "Audit.v"))
-        printed = {file.stem: file.read_text(encoding="utf-8") for file in Path(scratch).glob("*.out")}
-    records: list[dict[str, object]] = [
+        printed = ask(modules, script, Path(scratch))
+        lists = {theorem.name: printed[f"{theorem.name}.assumes"] for theorem in theorems}
+        lists[f"a lemma or example in {folder}/"] = printed["everything"]
+        assumed = assumptions(lists, modules, MAY_ASSUME[folder], Path(scratch))
+    return [
         {
             "name": theorem.name,
             "file": theorem.file.as_posix(),
             "statement": " ".join(printed[f"{theorem.name}.says"].split(":", 1)[1].split()),
-            "assumptions": assumptions(printed[f"{theorem.name}.assumes"], theorem.name, MAY_ASSUME[folder]),
+            "assumptions": assumed[theorem.name],
         }
         for theorem in theorems
     ]
-    assumptions(printed["everything"], f"a lemma or example in {folder}/", MAY_ASSUME[folder])
-    return records
 
 
 def check_proofs(compare: bool) -> None:
@@ -198,9 +256,8 @@ def check_file(file: Path) -> None:
         copy = Path(shutil.copyfile(file, Path(scratch, "Certificate.v")))
         build(source_files(), ["certificate/Checker.vo"])
         coqc(copy)
-        audit_file = Path(scratch, "Audit.v")
-        audit_file.write_text(CERTIFICATE_AUDIT, encoding="utf-8")
-        assumptions(coqc(audit_file), str(file), MAY_ASSUME["certificate"])
+        printed = ask("Certificate", [CERTIFICATE_AUDIT], Path(scratch))
+        assumptions({str(file): printed["checked"]}, "Certificate", MAY_ASSUME["certificate"], Path(scratch))
     print(f"Coq proved that the matrix A in {file} is the optimum of its problem.")
 
 

@@ -1,5 +1,5 @@
 (** Finite counterexamples. Their entries are rational, and they hold in every ordered field. *)
-From DSVerify Require Export Computation Corollaries Path Thresholds.
+From DSVerify Require Export Computation Corollaries Kernels Path Thresholds.
 
 Section Counterexamples.
 Variable R : realFieldType.
@@ -136,6 +136,22 @@ have [dense|dense] := leP eta (of_Q (1461 # 10000)).
 have [A optA] := optimum_exists stars_K eta_gt0; move/(_ A optA ord0 hub isT); apply/eqP/lt0r_neq0.
 apply: (dense_threshold eta_gt0 optA).2.2 => i j; apply: le_lt_trans dense.
 by move: i j; by_computation.
+Qed.
+
+(** * The absolute inner product is not positive semidefinite
+
+    So Kernels.v needs a case for it. These are four unit vectors of the plane. *)
+
+Theorem absolute_inner_products_indefinite :
+  exists (x : 'I_4 -> 'I_2 -> R) p, (forall i, \sum_a x i a ^+ 2 = 1) /\
+  quadratic_form (fun i j => `|\sum_a x i a * x j a|) p < 0.
+Proof.
+pose rows := [:: [:: 1; 0]; [:: 0; 1]; [:: 3 # 5; 4 # 5]; [:: -4 # 5; 3 # 5]]%fraction.
+exists (fun i : 'I_4 => vector_of 2 (nth [::] rows i)), (vector_of 4 [:: 1; 1; -1; -1]%fraction).
+have absolute (y : R) : `|y| = positive_part y + positive_part (- y).
+  by rewrite positive_part_opp /positive_part; case: ler0P => _; rewrite ?add0r ?subrr ?addr0.
+split; first by_computation.
+by rewrite /quadratic_form; under eq_bigr do under eq_bigr do rewrite absolute; by_computation.
 Qed.
 
 End Counterexamples.

@@ -7,6 +7,7 @@ Definition field := [realFieldType of rat].
 
 Example cor_2_4_as_printed_fails_example := cor_2_4_as_printed_fails field.
 Example thm_2_2_depends_on_the_dual_example := thm_2_2_depends_on_the_dual field.
+Example absolute_inner_products_indefinite_example := absolute_inner_products_indefinite field.
 Example clean_eta_not_an_interval_example := clean_eta_not_an_interval (@ltr01 field).
 
 (** * Two clusters of two points, with the entries between them exactly at Corollary 2.3's bound *)

@@ -274,4 +274,32 @@ apply: (structure_bound eigen next_gt0 fullA fullP (mulr_ge0 g_ge0 b_ge0) _ _ sm
 by rewrite /E -/b; rearrange low.
 Qed.
 
+(** The slides' theorem, with constants. Psi is at most lambda_(k+1) over the mean conductance of P, and
+    A's cost is within a factor gamma of P's. If Psi > 8 gamma k, the errors sum to at most
+    16 gamma k / Psi. *)
+Theorem structure_bound_by_gap f next A P (gamma Psi : R) :
+  bottom_eigenvectors W f next -> 0 < next -> no_empty_part A -> no_empty_part P ->
+  1 <= gamma -> cost W f A <= gamma * cost W f P ->
+  Psi * normalized_cut W P <= k * next -> 8 * gamma * k < Psi ->
+  recovers W A P (16 * gamma * k / Psi).
+Proof.
+move=> eigen next_gt0 fullA fullP gamma_ge1 approximate gap large.
+have gamma_ge0 := le_trans ler01 gamma_ge1.
+have Psi_gt0 : 0 < Psi by apply: le_lt_trans large; rewrite mulr_ge0 ?ler0n // mulr_ge0 ?ler0n.
+have cost_ge0 Q : 0 <= cost W f Q by do 2 apply: sumr_ge0 => ? _; rewrite mulr_ge0 ?sqr_ge0.
+have := cost_bound eigen next_gt0 fullP; set b := _ / next => bound.
+pose c := gamma * (k / Psi); have ratio_ge0 : 0 <= k / Psi by rewrite divr_ge0 ?ler0n // ltW.
+have c_ge0 : 0 <= c by apply: mulr_ge0.
+have b_small : b <= k / Psi by rewrite -(ler_pmul2l (mulr_gt0 Psi_gt0 next_gt0)) /b; rearrange gap.
+have b_le : b <= c := le_trans b_small (ler_pemull ratio_ge0 gamma_ge1).
+have cost_le : cost W f A <= c := le_trans approximate (ler_wpmul2l gamma_ge0 (le_trans bound b_small)).
+have small : 2 * (4 * c) < 1 by rewrite -(ltr_pmul2l Psi_gt0) /c; rearrange large.
+have [||relabel [onto errors conductances]] := structure_bound eigen next_gt0 fullA fullP c_ge0 _ _ small.
+- exact: ler_pmul (cost_ge0 A) (le_trans (cost_ge0 P) bound) cost_le b_le.
+- by rewrite -/b; rearrange (ler_add cost_le b_le).
+exists relabel; split=> //; apply: le_trans errors _.
+rewrite ler_pdivr_mulr; last by rearrange (ltr_le_add small (mulr_ge0 (ler0n R 4) c_ge0)).
+by have := ler_wpmul2l (mulr_ge0 (ler0n R 8) c_ge0) (ltW small); rewrite /c => known; rearrange known.
+Qed.
+
 End Structure.
