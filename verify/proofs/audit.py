@@ -28,7 +28,7 @@ REALS = (
 )
 PRIMITIVES = r"Coq\.(Numbers\.Cyclic\.Int63\.(PrimInt63|Uint63)|Floats\.(PrimFloat|FloatAxioms))\.\w+"
 # What each folder may assume.
-MAY_ASSUME = {"finite": [], "certificate": [PRIMITIVES], "real": [REALS, PRIMITIVES]}
+MAY_ASSUME = {"finite": [], "certificate": [PRIMITIVES], "real": [REALS, PRIMITIVES], "continuous": [REALS]}
 
 HOLE = re.compile(
     r"\b(Admitted|admit|give_up|Admit|Axioms?|Parameters?|Conjectures?|Abort|Declare\s+(Instance|Module))\b"

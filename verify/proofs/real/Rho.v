@@ -2,7 +2,7 @@
 
     For d >= 2, a uniform point z on the unit sphere of R^d has z_d = cos t, where the polar angle t
     has a density proportional to (sin t)^(d - 2). For d = 1, |z_d| is 1. That reduction to one
-    dimension is the definition here: the measure on the sphere is not formalised.
+    dimension is the definition here; [def_3_3] in continuous/UniformMean.v derives it from the sphere.
     [RInt f a b] is the integral of f from a to b. *)
 From Coq Require Export Reals Lra Lia.
 From Coquelicot Require Export Coquelicot.
