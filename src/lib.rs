@@ -9,6 +9,7 @@ mod error;
 pub mod experiments;
 pub mod explain;
 pub mod formats;
+pub mod jobs;
 pub mod kernels;
 pub mod memory;
 pub mod normalize;

@@ -8,7 +8,8 @@ from . import _native
 
 def main() -> None:
     # Python's own handler would only take note of Ctrl-C until the command had ended.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.exit(_native.run_command(["dsverify", *sys.argv[1:]]))
 
 

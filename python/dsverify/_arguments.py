@@ -1,7 +1,9 @@
 """Whatever users pass, as what the native module takes."""
 
 import operator
+import os
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -18,6 +20,7 @@ Matrix = Any
 Kernel = Literal["abs-inner", "cosine", "rbf", "lsr"]
 Diagonal = Literal["keep", "zero", "forbid"]
 RowSum = Literal["n", "1", "1/n", 1]
+FilePath = str | os.PathLike[str]
 
 T = TypeVar("T")
 
@@ -67,18 +70,21 @@ def with_input(
     gamma: float | None,
     diagonal: str | None,
     job: Callable[[Input, bool], T | None],
+    *,
+    may_transpose: bool,
 ) -> T:
     """Calls `job(input, is_transposed)`.
 
     A K in column order is Kᵀ in row order, and the projection commutes with transposing, so it is tried that way,
     uncopied. If that raises or returns None, a copy is used, so that messages name the right rows and columns.
+    A job that writes files must not allow it, since they would be about Kᵀ.
     """
     options = (kernel, number("bandwidth", bandwidth), number("gamma", gamma), diagonal)
     if kernel is None and sparse.issparse(k):
         array = as_array(k)
     else:
         array = dense(k)
-        if kernel is None and array.flags.f_contiguous and not array.flags.c_contiguous:
+        if may_transpose and kernel is None and array.flags.f_contiguous and not array.flags.c_contiguous:
             try:
                 if (result := job((in_row_order(array.T), *options), True)) is not None:
                     return result
@@ -107,8 +113,25 @@ def whole(name: str, value: object) -> int:
     return operator.index(value)
 
 
-def thread_count(threads: int | None) -> int | None:
-    return None if threads is None else whole("threads", threads)
+def optional_whole(name: str, value: object) -> int | None:
+    return None if value is None else whole(name, value)
+
+
+def exact_text(value: object) -> str:
+    """A decimal or p/q with exactly this value. A float means its binary value."""
+    if isinstance(value, float | np.floating) and np.isfinite(value):
+        return str(Fraction(*value.as_integer_ratio()))
+    return str(value)
+
+
+def eta_argument(eta: object, exact: bool) -> float | str | None:
+    return exact_text(eta) if exact and eta is not None else number("eta", eta)
+
+
+def exact_entries(k: Matrix) -> list[str] | None:
+    """K's entries as text, if they are fractions or integers, which floats may round."""
+    values = np.asarray(k)
+    return [exact_text(x) for x in values.ravel()] if values.ndim == 2 and values.dtype.kind in "iuO" else None
 
 
 def label_words(labels: Matrix) -> list[str]:

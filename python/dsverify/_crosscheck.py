@@ -1,6 +1,8 @@
 """Judging other implementations."""
 
-from collections.abc import Callable, Iterable
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
 from scipy import sparse
@@ -8,6 +10,7 @@ from scipy import sparse
 from . import _native
 from ._arguments import (
     Diagonal,
+    FilePath,
     Floats,
     Input,
     Kernel,
@@ -16,11 +19,15 @@ from ._arguments import (
     as_array,
     dense,
     in_row_order,
+    number,
+    optional_whole,
+    real,
     required_number,
-    thread_count,
     with_input,
 )
 from ._result import Record, Result
+
+Solver = Callable[[Floats, float], Matrix]
 
 
 class Check(Result):
@@ -64,21 +71,29 @@ def check(
     bandwidth: float | None = None,
     gamma: float | None = None,
     diagonal: Diagonal = "keep",
+    html: FilePath | None = None,
     threads: int | None = None,
 ) -> Check:
     """Judges A by its proved distance from the optimum, and diagnoses it if that is above `tol`.
 
-    A needs no duals, and its rows may sum to n, 1 or 1/n. The other arguments are those of `solve`.
+    A needs no duals, and its rows may sum to n, 1 or 1/n. `html` is where to write a page with pictures of A and
+    the optimum. The other arguments are those of `solve`.
     """
-    judging = (required_number("tol", tol), str(row_sum), thread_count(threads))
+    settings: dict[str, object] = {
+        "eta": required_number("eta", eta),
+        "tol": required_number("tol", tol),
+        "row_sum": str(row_sum),
+        "html": html,
+        "threads": optional_whole("threads", threads),
+    }
     answer = A if sparse.issparse(A) else dense(A)
 
     def job(k: Input, transposed: bool) -> Check | None:
         candidate = as_array(answer.T if transposed else answer)
-        result = Check(_native.check(k, candidate, required_number("eta", eta), judging))
+        result = Check(_native.check(k, candidate, settings))
         return None if transposed and result.verdict != "pass" else result
 
-    return with_input(K, kernel, bandwidth, gamma, diagonal, job)
+    return with_input(K, kernel, bandwidth, gamma, diagonal, job, may_transpose=html is None)
 
 
 def assert_optimal(
@@ -92,6 +107,7 @@ def assert_optimal(
     bandwidth: float | None = None,
     gamma: float | None = None,
     diagonal: Diagonal = "keep",
+    html: FilePath | None = None,
     threads: int | None = None,
 ) -> None:
     """Raises an AssertionError that explains itself, unless `check` proves A within `tol` of the optimum."""
@@ -106,6 +122,7 @@ def assert_optimal(
         bandwidth=bandwidth,
         gamma=gamma,
         diagonal=diagonal,
+        html=html,
         threads=threads,
     )
     if result.verdict != "pass":
@@ -113,27 +130,65 @@ def assert_optimal(
 
 
 def conform(
-    solver: Callable[[Floats, float], Matrix],
+    solver: Solver | Sequence[FilePath] | None = None,
     *,
     tol: float = 1e-6,
     row_sum: RowSum | Literal["auto"] = "auto",
     only: str | Iterable[str] = (),
     non_symmetric: bool = False,
+    case: FilePath | Mapping[str, object] | None = None,
     shrink: bool = True,
+    no_shrink: bool = False,
+    answers: FilePath | None = None,
+    timeout: float | None = None,
+    out: FilePath | None = None,
     threads: int | None = None,
 ) -> Conformance:
     """Runs `solver(K, eta)` through the test cases. The result is true only if every case passed.
 
-    An exception, or a return value that is no n × n matrix, is that case's `no_answer`. The solver runs on the calling
+    An exception, or a return value that is no n × n matrix, is that case's `no_answer`. A function runs on the calling
     thread, with no time limit.
 
     Args:
+        solver: A function, or the list of words that starts a program which speaks the command's protocol.
         only: The ids of cases or families to run.
         non_symmetric: Also runs the cases whose K is not symmetric.
-        shrink: Asks the solver smaller versions of its first failures.
+        case: Runs one case of your own: a dictionary with `id`, `eta` and `k`, its JSON, or a file of that.
+        shrink: Asks the solver smaller versions of its first failures. `no_shrink=True` is `shrink=False`.
+        answers: Instead of a solver, a folder of files ID.npy, ID.csv and so on to grade.
+        timeout: The seconds to wait for each reply of a program, by default 30.
+        out: A folder for index.html, junit.xml, conform.json and the shrunk failures.
     """
-    if not callable(solver):
-        raise ValueError("the solver must be a function of K and eta")
+    is_program = isinstance(solver, list | tuple) and all(isinstance(word, str | os.PathLike) for word in solver)
+    if not (callable(solver) or is_program or solver is None):
+        raise ValueError("the solver must be a function of K and eta, or a program as a list of words")
+    settings: dict[str, object] = {
+        "function": guarded(solver) if callable(solver) else None,
+        "name": str(getattr(solver, "__name__", solver)),
+        "command": solver if is_program else None,
+        "answers": answers,
+        "timeout": number("timeout", timeout),
+        "tol": required_number("tol", tol),
+        "row_sum": str(row_sum),
+        "only": [only] if isinstance(only, str) else list(only),
+        "non_symmetric": bool(non_symmetric),
+        "case": None if case is None else case_text(case),
+        "shrink": bool(shrink and not no_shrink),
+        "out": out,
+        "threads": optional_whole("threads", threads),
+    }
+    return Conformance(_native.conform(settings))
+
+
+def case_text(case: FilePath | Mapping[str, object]) -> str:
+    """A case as the command takes it: JSON, or the path of a file."""
+    if isinstance(case, Mapping):
+        return json.dumps(dict(case), default=lambda values: real(values).tolist())
+    return os.fspath(case)
+
+
+def guarded(solver: Solver) -> Callable[[Floats, float], Floats | tuple[bool, str]]:
+    """`solver`, made to return either an n × n array, or whether it raised and what went wrong."""
 
     def ask(k: Floats, eta: float) -> Floats | tuple[bool, str]:
         shape = k.shape
@@ -147,6 +202,4 @@ def conform(
             return False, str(error)
         return in_row_order(answer) if answer.shape == shape else (False, f"its shape is {answer.shape}, not {shape}")
 
-    name, ids = str(getattr(solver, "__name__", solver)), [only] if isinstance(only, str) else list(only)
-    judging = (required_number("tol", tol), str(row_sum), thread_count(threads))
-    return Conformance(_native.conform(ask, name, ids, bool(non_symmetric), bool(shrink), judging))
+    return ask

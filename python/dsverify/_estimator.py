@@ -39,6 +39,8 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
         diagonal: Diagonal | None = None,
         bandwidth: float | None = None,
         gamma: float | None = None,
+        power_steps: int | None = None,
+        unit_rows: bool = False,
         restarts: int = 10,
         random_state: int | np.random.RandomState | None = 0,
         threads: int | None = None,
@@ -51,6 +53,8 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
         self.diagonal = diagonal
         self.bandwidth = bandwidth
         self.gamma = gamma
+        self.power_steps = power_steps
+        self.unit_rows = unit_rows
         self.restarts = restarts
         self.random_state = random_state
         self.threads = threads

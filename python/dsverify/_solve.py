@@ -3,13 +3,26 @@
 import os
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from . import _native
-from ._arguments import Diagonal, Floats, Input, Kernel, Matrix, RowSum, number, thread_count, with_input
+from ._arguments import (
+    Diagonal,
+    FilePath,
+    Floats,
+    Input,
+    Kernel,
+    Matrix,
+    RowSum,
+    eta_argument,
+    exact_entries,
+    number,
+    optional_whole,
+    with_input,
+)
 from ._result import Record, Result
 
 
@@ -62,7 +75,9 @@ def solve(
     row_sum: RowSum = "n",
     exact: bool = False,
     support: bool = False,
-    certificate: str | os.PathLike[str] | None = None,
+    out: FilePath | None = None,
+    certificate: FilePath | None = None,
+    coq: FilePath | None = None,
     threads: int | None = None,
 ) -> Solution:
     """Projects K/eta onto the non-negative matrices whose rows and columns sum to n.
@@ -75,47 +90,46 @@ def solve(
         diagonal: Keeps K's diagonal, zeroes it, or forbids A's.
         method: "qp" is an independent and much slower opinion, for n up to 500.
         tol: The bound to reach: by default 1e-9, or 1e-4 for qp.
-        row_sum: What the rows of the returned matrix sum to.
+        row_sum: What the rows of the returned and the written matrix sum to.
         exact: Also finds the rational optimum, for n up to 500. A float means its binary value, so pass
             `Fraction` or "0.1" for a decimal eta.
         support: Also proves which entries of the optimum are zero.
+        out: Where to write the matrix, in the format that the extension names.
         certificate: Where to write a file that `recheck` accepts.
+        coq: With `exact`, where to write a Coq file whose theorem says that this is the optimum.
 
     Raises:
-        ToleranceError: If the bound stays above `tol`. It carries the best answer.
+        ToleranceError: If the bound stays above `tol`. It carries the best answer, which the files hold too.
     """
     settings: dict[str, object] = {
+        "eta": eta_argument(eta, exact),
+        "neighbors": number("neighbors", neighbors),
         "method": method,
         "tol": number("tol", tol),
-        "row_sum": str(row_sum),
+        "exact": bool(exact),
         "support": bool(support),
+        "out": out,
+        "row_sum": str(row_sum),
         "certificate": certificate,
-        "threads": thread_count(threads),
+        "coq": coq,
+        "threads": optional_whole("threads", threads),
     }
-    if exact and (eta is None or neighbors is not None or method != "dual" or tol is not None or support):
-        raise ValueError("exact needs eta, and cannot be used with neighbors, method, tol or support")
 
-    def job(k: Input, transposed: bool) -> Solution | None:
-        if transposed and (exact or certificate is not None):
-            return None
-        if exact:
-            return solve_exactly(k, K if kernel is None else None, eta, settings)
-        views, (data, indices, starts), (u, v) = _native.solve(
-            k, number("eta", eta), number("neighbors", neighbors), settings
-        )
+    def job(k: Input, transposed: bool) -> Solution:
+        views, parts = _native.solve(k, exact_entries(K) if exact and kernel is None else None, settings)
         solution = Solution(views)
-        starts_type = np.int32 if len(data) < 2**31 else np.int64
-        solution.matrix = csr_array((data, indices.view(np.int32), starts.astype(starts_type)), shape=(len(u), len(u)))
-        solution.duals = (u, v)
+        (attach_fractions if exact else attach_floats)(solution, parts)
         return transpose(solution) if transposed else solution
 
-    solution = with_input(K, kernel, bandwidth, gamma, diagonal, job)
+    may_transpose = not exact and out is None and certificate is None
+    solution = with_input(K, kernel, bandwidth, gamma, diagonal, job, may_transpose=may_transpose)
     if not solution.error_bound <= solution.tolerance:
         raise ToleranceError(solution)
     return solution
 
 
 def transpose(solution: Solution) -> Solution:
+    """Turns the solution for Kᵀ into that for K."""
     solution.matrix, solution.duals = solution.matrix.T.tocsr(), solution.duals[::-1]
     old = solution.residuals
     solution.residuals = Record(
@@ -124,28 +138,28 @@ def transpose(solution: Solution) -> Solution:
     return solution
 
 
-def exact_text(value: object) -> str:
-    if isinstance(value, float | np.floating) and np.isfinite(value):
-        return str(Fraction(*value.as_integer_ratio()))
-    return str(value)
+def attach_floats(solution: Solution, parts: tuple[Any, ...]) -> None:
+    """Gives `solution` its matrix and duals, without copying the entries."""
+    data, indices, starts, (u, v) = parts
+    starts_type = np.int32 if len(data) < 2**31 else np.int64
+    solution.matrix = csr_array((data, indices.view(np.int32), starts.astype(starts_type)), shape=(len(u), len(u)))
+    solution.duals = (u, v)
 
 
-def solve_exactly(k: Input, original: Matrix, eta: object, settings: dict[str, object]) -> Solution:
-    # Floats may round fractions and large integers, so those go as text.
-    values = np.asarray(original)
-    entries = [exact_text(x) for x in values.ravel()] if values.ndim == 2 and values.dtype.kind in "iuO" else None
-    views, (multiple, divisor), duals = _native.solve_exactly(k, entries, exact_text(eta), settings)
+def attach_fractions(solution: Solution, parts: tuple[Any, ...]) -> None:
+    """Gives `solution` its exact matrix and duals, and the nearest floats."""
 
-    def fraction(parts: tuple[str, str]) -> Fraction:
-        return Fraction(int(parts[0], 16), int(parts[1], 16))
+    def fraction(hexadecimal: tuple[str, str]) -> Fraction:
+        return Fraction(int(hexadecimal[0], 16), int(hexadecimal[1], 16))
 
-    solution, scale = Solution(views), fraction(divisor)
+    multiple, divisor, duals = parts
+    scale = fraction(divisor)
     solution.fractions = {(i, j): fraction(entry) / scale for i, j, entry in multiple}
     u, v = ([fraction(x) for x in side] for side in duals)
-    solution.exact_duals, solution.duals = (u, v), (np.array(u, dtype=float), np.array(v, dtype=float))
+    solution.exact_duals = (u, v)
+    solution.duals = (np.array(u, dtype=float), np.array(v, dtype=float))
     floats = np.array(list(solution.fractions.values()), dtype=float)
     solution.matrix = csr_array((floats, tuple(np.transpose(list(solution.fractions)))), shape=(len(u), len(u)))
-    return solution
 
 
 def recheck(path: str | os.PathLike[str]) -> Recheck:

@@ -1,70 +1,83 @@
-use dsverify::explain::Points;
-use dsverify::formats::LabelList;
-use dsverify::{Error, Eta, Rational, report};
+//! The views of `cluster` and `explain`.
+
+use std::path::PathBuf;
+
+use dsverify::jobs::{self, Input, Labels, Number};
 use pyo3::prelude::*;
 
-use crate::arguments::{InputArgument, Table, choice, target};
+use crate::arguments::{EtaArgument, InputArgument, choice};
 use crate::worker::Worker;
 use crate::{Views, views};
 
+/// The keywords of `dsverify.cluster`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Settings {
+pub struct ClusterSettings {
+    clusters: usize,
     eta: Option<f64>,
     neighbors: Option<f64>,
     normalize: String,
     labels: Option<Vec<String>>,
+    power_steps: Option<usize>,
+    unit_rows: bool,
     restarts: usize,
     seed: u64,
+    out: Option<PathBuf>,
+    html: Option<PathBuf>,
     threads: Option<usize>,
 }
 
+/// Clusters K.
 #[pyfunction]
-pub fn cluster(py: Python, k: InputArgument, clusters: usize, settings: Settings) -> PyResult<Views> {
-    let Settings { eta, neighbors, normalize, labels, restarts, seed, threads } = settings;
-    let (input, normalize, target) = (k.input()?, choice("normalize", &normalize)?, target(eta, neighbors)?);
-    Worker::shared(threads)?.run(py, |monitor, _| {
-        let truth = labels.map(|labels| LabelList::from_words(&labels).ids);
-        let (diagonal, truth, monitor) = (input.diagonal, truth.as_deref(), monitor.clone());
-        let options = dsverify::cluster::Options {
-            normalize,
-            target,
-            diagonal,
-            restarts,
-            seed,
-            truth,
-            monitor,
-            ..Default::default()
-        };
-        let affinity = input.affinity()?;
-        affinity.check_entries()?;
-        let result = dsverify::cluster::cluster(&affinity, clusters, &options)?;
-        views(&result, report::cluster::text(&result), None)
+pub fn cluster(py: Python, k: InputArgument, settings: ClusterSettings) -> PyResult<Views> {
+    let input = k.input()?;
+    let request = jobs::cluster::Request {
+        clusters: settings.clusters,
+        eta: settings.eta.map(Number::Float),
+        neighbors: settings.neighbors,
+        normalize: choice("normalize", &settings.normalize)?,
+        labels: settings.labels.as_deref().map(Labels::Words),
+        power_steps: settings.power_steps,
+        unit_rows: settings.unit_rows,
+        restarts: settings.restarts,
+        seed: settings.seed,
+        out: settings.out.as_deref(),
+        html: settings.html.as_deref(),
+    };
+    Worker::shared(settings.threads)?.run(py, |monitor, _| {
+        let result = jobs::cluster::run(&input, &request, monitor)?;
+        views(&result, &result, None)
     })
 }
 
+/// The keywords of `dsverify.explain`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct ExplainSettings {
+    labels: Vec<String>,
+    eta: Option<EtaArgument>,
+    exact: bool,
+    html: Option<PathBuf>,
+    threads: Option<usize>,
+}
+
+/// `exact_entries` are K's, as text, if floats would round them.
 #[pyfunction]
 pub fn explain(
     py: Python,
     k: InputArgument,
-    labels: Vec<String>,
-    eta: Option<f64>,
-    threads: Option<usize>,
-) -> PyResult<(Views, Vec<String>)> {
-    let input = k.input()?;
-    Worker::shared(threads)?.run(py, |monitor, _| {
-        let points = match input.table {
-            Table::Dense { values, columns, .. } if input.kernel.is_some() => {
-                Some(Points { dimension: columns, coordinates: values })
-            }
-            _ => None,
-        };
-        let eta = eta.map(|eta| Rational::try_from(Eta::new(eta)?.get()).map_err(Error::input)).transpose()?;
-        let options = dsverify::explain::Options { eta, exact_entries: None, points, monitor: monitor.clone() };
-        let (affinity, LabelList { ids, names }) = (input.affinity()?, LabelList::from_words(&labels));
-        affinity.check_entries()?;
-        let result = dsverify::explain::explain(&affinity, &ids, &options)?;
-        let page = report::explain::page(&result, &names, "K")?;
-        Ok((views(&result, report::explain::text(&result, &names), Some(page))?, names))
+    exact_entries: Option<Vec<String>>,
+    settings: ExplainSettings,
+) -> PyResult<Views> {
+    let input = Input { exact_entries: exact_entries.as_deref(), ..k.input()? };
+    let request = jobs::explain::Request {
+        labels: Labels::Words(&settings.labels),
+        eta: settings.eta.as_ref().map(EtaArgument::number),
+        exact: settings.exact,
+        html: settings.html.as_deref(),
+    };
+    Worker::shared(settings.threads)?.run(py, |monitor, _| {
+        let result = jobs::explain::run(&input, &request, monitor)?;
+        views(&result, &result, Some(result.page()?))
     })
 }

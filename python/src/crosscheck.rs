@@ -1,34 +1,99 @@
+//! The views of `check` and `conform`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use dsverify::crosscheck::cases::{self, Problem};
-use dsverify::crosscheck::{CheckOptions, ConformOptions, NoAnswer, Reason, Reply};
+use dsverify::crosscheck::cases::Problem;
+use dsverify::crosscheck::{NoAnswer, Reason, Reply};
+use dsverify::jobs::conform::{DEFAULT_TIMEOUT_SECONDS, Solver};
+use dsverify::jobs::{self, Number};
 use dsverify::report::crosscheck::conform_page;
-use dsverify::{Eta, Monitor};
+use dsverify::{Error, Result};
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::arguments::{Array, InputArgument, choice};
-use crate::worker::{OrRaise, Worker};
+use crate::worker::{Caller, Worker};
 use crate::{Views, views};
 
-/// `(tol, row_sum, threads)`.
+/// The keywords of `dsverify.check`.
 #[derive(FromPyObject)]
-pub struct Judging(f64, String, Option<usize>);
-
-impl Judging {
-    fn options(&self) -> PyResult<CheckOptions> {
-        let row_sum = (self.1 != "auto").then(|| choice("row_sum", &self.1)).transpose()?;
-        Ok(CheckOptions { tolerance: self.0, row_sum, monitor: Monitor::default() })
-    }
+#[pyo3(from_item_all)]
+pub struct CheckSettings {
+    eta: f64,
+    tol: f64,
+    row_sum: String,
+    html: Option<PathBuf>,
+    threads: Option<usize>,
 }
 
+fn judging(tolerance: f64, row_sum: &str) -> PyResult<jobs::check::Judging> {
+    let row_sum = (row_sum != "auto").then(|| choice("row_sum", row_sum)).transpose()?;
+    Ok(jobs::check::Judging { tolerance, row_sum })
+}
+
+/// Judges one answer.
 #[pyfunction]
-pub fn check(py: Python, k: InputArgument, candidate: Array, eta: f64, judging: Judging) -> PyResult<Views> {
-    let (input, candidate, options) = (k.input()?, candidate.table()?, judging.options()?);
-    Worker::shared(judging.2)?.run(py, |monitor, _| {
-        let options = CheckOptions { monitor: monitor.clone(), ..options };
-        let result = dsverify::crosscheck::check(&input.affinity()?, Eta::new(eta)?, candidate.candidate()?, &options)?;
+pub fn check(py: Python, k: InputArgument, candidate: Array, settings: CheckSettings) -> PyResult<Views> {
+    let input = k.input()?;
+    let request = jobs::check::Request {
+        candidate: candidate.table()?,
+        eta: Number::Float(settings.eta),
+        judging: judging(settings.tol, &settings.row_sum)?,
+        html: settings.html.as_deref(),
+    };
+    Worker::shared(settings.threads)?.run(py, |monitor, _| {
+        let result = jobs::check::run(&input, &request, monitor)?;
         views(&result, &result, None)
+    })
+}
+
+/// The keywords of `dsverify.conform`. Its solver is in `function` and `name`, or in `command`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct ConformSettings {
+    function: Option<Py<PyAny>>,
+    name: String,
+    command: Option<Vec<OsString>>,
+    answers: Option<PathBuf>,
+    timeout: Option<f64>,
+    tol: f64,
+    row_sum: String,
+    only: Vec<String>,
+    non_symmetric: bool,
+    case: Option<String>,
+    shrink: bool,
+    out: Option<PathBuf>,
+    threads: Option<usize>,
+}
+
+/// Judges a solver.
+#[pyfunction]
+pub fn conform(py: Python, mut settings: ConformSettings) -> PyResult<Views> {
+    let function = settings.function.take().map(Arc::new);
+    let request = jobs::conform::Request {
+        judging: judging(settings.tol, &settings.row_sum)?,
+        only: &settings.only,
+        non_symmetric: settings.non_symmetric,
+        case: settings.case.as_deref(),
+        shrink: settings.shrink,
+        out: settings.out.as_deref(),
+    };
+    // Its own threads, since the solver under test may call this package.
+    Worker::new(settings.threads)?.run(py, |monitor, caller| {
+        let ask = function.as_ref().map(|function| |problem: &Problem| ask(function, problem, caller));
+        let solver = match (&ask, &settings.command, &settings.answers, settings.timeout) {
+            (Some(ask), None, None, None) => Solver::Function { name: &settings.name, ask },
+            (None, Some(command), None, timeout) => {
+                Solver::Program { command, timeout: timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS), dsverify: "dsverify" }
+            }
+            (None, None, Some(folder), _) => Solver::Answers(folder),
+            (Some(_), None, None, Some(_)) => return Err(Error::input("only a program can be given a timeout")),
+            _ => return Err(Error::input("give either a solver or answers")),
+        };
+        let result = jobs::conform::run(&solver, &request, monitor)?;
+        views(&result, &result, Some(conform_page(&result, &solver.name()?)?))
     })
 }
 
@@ -40,34 +105,18 @@ enum Answer<'py> {
     None(bool, String),
 }
 
-#[pyfunction]
-pub fn conform(
-    py: Python,
-    solver: Py<PyAny>,
-    name: &str,
-    only: Vec<String>,
-    non_symmetric: bool,
-    shrink: bool,
-    judging: Judging,
-) -> PyResult<Views> {
-    let (solver, options) = (Arc::new(solver), judging.options()?);
-    let cases = cases::select(&only, non_symmetric).or_raise()?;
-    // Its own threads, since the solver under test may call this package.
-    Worker::new(judging.2)?.run(py, |monitor, caller| {
-        let ask = |problem: &Problem| {
-            let (solver, n, eta, k) = (solver.clone(), problem.n(), problem.eta.get(), problem.affinity()?.to_dense());
-            caller.ask(move |py| {
-                let k = PyArray1::from_vec(py, k).reshape([n, n])?;
-                Ok(match solver.bind(py).call1((k, eta))?.extract()? {
-                    Answer::Matrix(a) => Reply::Matrix(a.to_vec()?),
-                    Answer::None(raised, message) => {
-                        Reply::None(NoAnswer { reason: if raised { Reason::Crash } else { Reason::Garbage }, message })
-                    }
-                })
-            })
-        };
-        let options = ConformOptions { check: CheckOptions { monitor: monitor.clone(), ..options }, shrink };
-        let result = dsverify::crosscheck::conform(&cases, ask, &options)?;
-        views(&result, &result, Some(conform_page(&result, name)?))
+/// Calls `function(K, eta)` on the thread that called `conform`.
+fn ask(function: &Arc<Py<PyAny>>, problem: &Problem, caller: &Caller) -> Result<Reply> {
+    let function = function.clone();
+    let (n, eta) = (problem.n(), problem.eta.get());
+    let k = problem.affinity()?.to_dense();
+    caller.ask(move |py| {
+        let k = PyArray1::from_vec(py, k).reshape([n, n])?;
+        Ok(match function.bind(py).call1((k, eta))?.extract()? {
+            Answer::Matrix(a) => Reply::Matrix(a.to_vec()?),
+            Answer::None(raised, message) => {
+                Reply::None(NoAnswer { reason: if raised { Reason::Crash } else { Reason::Garbage }, message })
+            }
+        })
     })
 }

@@ -29,6 +29,7 @@ fn rho(dim: u64, alpha: f64) -> PyResult<(f64, f64)> {
     Rho::new(dim).and_then(|rho| rho.at(alpha)).map(|point| (point.rho, point.log_rho)).or_raise()
 }
 
+/// The α with ρ_d(α) = y.
 #[pyfunction]
 fn rho_inverse(dim: u64, y: f64) -> PyResult<f64> {
     Rho::new(dim).and_then(|rho| rho.inverse(y)).map(|point| point.alpha).or_raise()
@@ -42,6 +43,7 @@ fn recheck(py: Python, json: &str) -> PyResult<Views> {
     })
 }
 
+/// The `dsverify` command. It takes over the process's signals, so only `__main__` calls it.
 #[pyfunction]
 fn run_command(py: Python, words: Vec<OsString>) -> u8 {
     py.detach(|| dsverify::cli::run(words))
@@ -54,7 +56,7 @@ mod _native {
         cluster::{cluster, explain},
         crosscheck::{check, conform},
         recheck, rho, rho_inverse, run_command,
-        solve::{solve, solve_exactly},
+        solve::solve,
     };
 
     #[pymodule_export]

@@ -1,114 +1,111 @@
-use std::path::PathBuf;
-use std::time::Instant;
+//! The view of `solve`.
 
-use dsverify::checker::certificate::Certificate;
-use dsverify::checker::exact::{Problem, text};
-use dsverify::formats::{check_writable, write_json};
-use dsverify::solve::{Method, Options, Summary, exact};
-use dsverify::{Error, Monitor, Rational, Result, RowSum};
+use std::path::PathBuf;
+
+use dsverify::checker::exact::{Dual, Optimum};
+use dsverify::jobs::solve::{Answer, Request, run};
+use dsverify::jobs::{Input, Table};
+use dsverify::solve::{Method, Solution};
+use dsverify::{Monitor, Rational};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
-use crate::arguments::{InputArgument, Table, choice, target};
+use crate::arguments::{EtaArgument, InputArgument, choice};
 use crate::worker::{OrRaise, Worker};
 use crate::{Views, views};
 
 /// Up to this size a solve is over sooner than another thread could take it up.
 const INSTANT_SIZE: usize = 64;
 
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
-/// CSR's `(data, indices, indptr)`.
-type Csr<'py> = (Vector<'py, f64>, Vector<'py, u32>, Vector<'py, usize>);
-
+/// The keywords of `dsverify.solve`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Settings {
+    eta: Option<EtaArgument>,
+    neighbors: Option<f64>,
     method: String,
     tol: Option<f64>,
-    row_sum: String,
+    exact: bool,
     support: bool,
+    out: Option<PathBuf>,
+    row_sum: String,
     certificate: Option<PathBuf>,
+    coq: Option<PathBuf>,
     threads: Option<usize>,
 }
 
+type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+/// Numerator and denominator in hexadecimal, since Python limits the length of decimal integers.
+type Fraction = (String, String);
+
+/// The matrix, in the caller's convention for row sums, and its duals.
+#[derive(IntoPyObject)]
+pub enum Parts<'py> {
+    /// CSR's `data`, `indices` and `indptr`, and the duals.
+    Float(Vector<'py, f64>, Vector<'py, u32>, Vector<'py, usize>, [Vector<'py, f64>; 2]),
+    /// The non-zero entries of a multiple of the matrix, the number by which to divide them, and the duals.
+    Exact(Vec<(usize, usize, Fraction)>, Fraction, [Vec<Fraction>; 2]),
+}
+
+/// `exact_entries` are K's, as text, if floats would round them.
 #[pyfunction]
 pub fn solve<'py>(
     py: Python<'py>,
     k: InputArgument,
-    eta: Option<f64>,
-    neighbors: Option<f64>,
+    exact_entries: Option<Vec<String>>,
     settings: Settings,
-) -> PyResult<(Views, Csr<'py>, [Vector<'py, f64>; 2])> {
-    let (input, method, row_sum) =
-        (k.input()?, choice("method", &settings.method)?, choice::<RowSum>("row_sum", &settings.row_sum)?);
-    let target = target(eta, neighbors)?.ok_or(Error::input("give eta or neighbors")).or_raise()?;
-    let is_small = matches!(input.table, Table::Dense { rows: ..=INSTANT_SIZE, .. }) && input.kernel.is_none();
-    let job = |monitor: &Monitor| -> Result<_> {
-        settings.certificate.as_deref().map_or(Ok(()), check_writable)?;
-        let (start, affinity) = (Instant::now(), input.affinity()?);
-        let options = Options { method, tolerance: settings.tol, monitor: monitor.clone() };
-        let solution = dsverify::solve::solve(&affinity, target, &options)?;
-        let mut summary = Summary::of(&solution, affinity.diagonal(), method, start.elapsed().as_secs_f64());
-        summary.support = settings.support.then(|| solution.support(&affinity, monitor)).transpose()?;
-        if let Some(path) = &settings.certificate {
-            write_json(path, &solution.certificate(&affinity))?;
-        }
-        let duals = solution.certified.dual().rounded();
-        let (starts, columns, mut values) = solution.certified.into_matrix().into_parts();
-        if row_sum != RowSum::N {
-            values.iter_mut().for_each(|value| *value /= row_sum.divisor(summary.n));
-        }
-        Ok((views(&summary, &summary, None)?, (values, columns, starts), duals))
+) -> PyResult<(Views, Parts<'py>)> {
+    let input = Input { exact_entries: exact_entries.as_deref(), ..k.input()? };
+    let request = Request {
+        eta: settings.eta.as_ref().map(EtaArgument::number),
+        neighbors: settings.neighbors,
+        method: choice("method", &settings.method)?,
+        tolerance: settings.tol,
+        exact: settings.exact,
+        support: settings.support,
+        out: settings.out.as_deref(),
+        row_sum: choice("row_sum", &settings.row_sum)?,
+        certificate: settings.certificate.as_deref(),
+        coq: settings.coq.as_deref(),
     };
-    let (views, (values, columns, starts), duals) = if is_small && method == Method::Dual && settings.threads.is_none()
-    {
-        py.detach(|| job(&Monitor::default())).or_raise()?
+    let mut solved = if is_instant(&input, &request) && settings.threads.is_none() {
+        py.detach(|| run(&input, &request, &Monitor::default())).or_raise()?
     } else {
-        Worker::shared(settings.threads)?.run(py, |monitor, _| job(monitor))?
+        Worker::shared(settings.threads)?.run(py, |monitor, _| run(&input, &request, monitor))?
     };
-    let matrix = (values.into_pyarray(py), columns.into_pyarray(py), starts.into_pyarray(py));
-    Ok((views, matrix, [duals.rows.into_pyarray(py), duals.columns.into_pyarray(py)]))
+    if request.exact {
+        // Python's `matrix` holds the nearest floats, and the bound is about that.
+        solved.summary = solved.summary.rounded_to_floats();
+    }
+    let views = views(&solved, &solved, None).or_raise()?;
+    let divisor = request.row_sum.divisor(solved.summary.n);
+    let parts = match solved.answer {
+        Answer::Float(solution) => float_parts(py, *solution, divisor),
+        Answer::Exact(exact) => exact_parts(&exact.0, &exact.1, divisor),
+    };
+    Ok((views, parts))
 }
 
-/// Numerator and denominator in hexadecimal, since Python limits the length of decimal integers.
-type Fraction = (String, String);
-
-fn fraction(x: &Rational) -> Fraction {
-    (format!("{:x}", x.numerator()), format!("{:x}", x.denominator()))
+/// Whether the job is too short to need another thread, or a way to interrupt it.
+fn is_instant(input: &Input, request: &Request) -> bool {
+    let is_small = matches!(input.table, Table::Dense { rows: ..=INSTANT_SIZE, .. }) && input.kernel.is_none();
+    is_small && request.method == Method::Dual && !request.exact
 }
 
-/// The non-zero entries of a matrix, and the number by which to divide them.
-type Quotient = (Vec<(usize, usize, Fraction)>, Fraction);
+fn float_parts(py: Python<'_>, solution: Solution, divisor: f64) -> Parts<'_> {
+    let duals = solution.certified.dual().rounded();
+    let (starts, columns, mut values) = solution.certified.into_matrix().into_parts();
+    if divisor != 1.0 {
+        values.iter_mut().for_each(|value| *value /= divisor);
+    }
+    let duals = [duals.rows.into_pyarray(py), duals.columns.into_pyarray(py)];
+    Parts::Float(values.into_pyarray(py), columns.into_pyarray(py), starts.into_pyarray(py), duals)
+}
 
-/// `entries` are K's, as text, if floats would round them.
-#[pyfunction]
-pub fn solve_exactly(
-    py: Python,
-    k: InputArgument,
-    entries: Option<Vec<String>>,
-    eta: &str,
-    settings: Settings,
-) -> PyResult<(Views, Quotient, [Vec<Fraction>; 2])> {
-    let (input, row_sum) = (k.input()?, choice::<RowSum>("row_sum", &settings.row_sum)?);
-    Worker::shared(settings.threads)?.run(py, |monitor, _| {
-        settings.certificate.as_deref().map_or(Ok(()), check_writable)?;
-        let (start, affinity, eta) = (Instant::now(), input.affinity()?, exact::parse_eta(eta)?);
-        let problem = match entries {
-            None => exact::problem_of(&affinity, eta)?,
-            Some(entries) => {
-                let k = entries.iter().map(|entry| text::parse(entry)).collect::<std::result::Result<_, _>>()?;
-                Problem::new(k, eta, affinity.diagonal())?
-            }
-        };
-        let (dual, optimum) = exact::solve(&problem, monitor)?;
-        let summary = Summary::of_exact(&problem, &optimum, start.elapsed().as_secs_f64()).rounded_to_floats();
-        let (multiple, divisor) = optimum.quotient();
-        let divisor = fraction(&(divisor * Rational::from(row_sum.divisor(problem.n()) as u64)));
-        let entries = multiple.entries().map(|(i, j, entry)| (i, j, fraction(entry))).collect();
-        let duals = [&dual.u, &dual.v].map(|side| side.iter().map(fraction).collect());
-        if let Some(path) = &settings.certificate {
-            write_json(path, &Certificate::exact(problem, dual))?;
-        }
-        Ok((views(&summary, &summary, None)?, (entries, divisor), duals))
-    })
+fn exact_parts<'py>(dual: &Dual, optimum: &Optimum, divisor: f64) -> Parts<'py> {
+    let fraction = |x: &Rational| (format!("{:x}", x.numerator()), format!("{:x}", x.denominator()));
+    let (multiple, factor) = optimum.quotient();
+    let entries = multiple.entries().map(|(i, j, entry)| (i, j, fraction(entry))).collect();
+    let duals = [&dual.u, &dual.v].map(|side| side.iter().map(fraction).collect());
+    Parts::Exact(entries, fraction(&(factor * Rational::from(divisor as u64))), duals)
 }

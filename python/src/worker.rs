@@ -11,9 +11,12 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// How often the calling thread looks for Ctrl-C: too often for a person to notice, too seldom to cost anything.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
+/// Turns the library's errors into Python's.
 pub trait OrRaise<T> {
+    /// Bad input is a `ValueError`, and an unfinished job a `RuntimeError`.
     fn or_raise(self) -> PyResult<T>;
 }
 
@@ -27,16 +30,17 @@ impl<T, E: Into<Error>> OrRaise<T> for std::result::Result<T, E> {
     }
 }
 
-type Errand = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
+/// Python code that a job wants run.
+type Callback = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
 
 /// Lets a job run Python code on the thread that called it, which is the only one that Ctrl-C reaches.
-pub struct Caller(Sender<Errand>);
+pub struct Caller(Sender<Callback>);
 
 impl Caller {
     /// An exception ends the job, and is raised to its caller.
-    pub fn ask<R: Send + 'static>(&self, errand: impl FnOnce(Python) -> PyResult<R> + Send + 'static) -> Result<R> {
+    pub fn ask<R: Send + 'static>(&self, callback: impl FnOnce(Python) -> PyResult<R> + Send + 'static) -> Result<R> {
         let (reply, answer) = mpsc::channel();
-        self.0.send(Box::new(move |py| errand(py).map(|value| reply.send(value).unwrap_or(())))).ok();
+        self.0.send(Box::new(move |py| callback(py).map(|value| reply.send(value).unwrap_or(())))).ok();
         answer.recv().map_err(|_| Error::Interrupted)
     }
 }
@@ -50,10 +54,12 @@ impl Observer for Cancellation {
     }
 }
 
+/// The threads that jobs run on.
 #[derive(Clone)]
 pub struct Worker(Arc<ThreadPool>);
 
 impl Worker {
+    /// New threads: by default one for each core.
     pub fn new(threads: Option<usize>) -> PyResult<Self> {
         if threads.is_some_and(|threads| !(1..=1024).contains(&threads)) {
             return Err(PyValueError::new_err("threads must be between 1 and 1024"));
@@ -65,23 +71,26 @@ impl Worker {
     /// The pool of the last call, if that had the same settings. A forked child has none of its parent's threads.
     pub fn shared(threads: Option<usize>) -> PyResult<Self> {
         static LAST: Mutex<Option<(u32, Option<usize>, Worker)>> = Mutex::new(None);
-        let (mut last, process) = (LAST.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let process = std::process::id();
+        // Dropping a pool signals its threads, which a child does not have.
         std::mem::forget(last.take_if(|last| last.0 != process));
         let worker =
             last.take().filter(|last| last.1 == threads).map_or_else(|| Self::new(threads), |last| Ok(last.2))?;
         Ok(last.insert((process, threads, worker)).2.clone())
     }
 
+    /// Runs `job` without the GIL. On Ctrl-C it cancels the job, waits for it to stop, and raises.
     pub fn run<R: Send>(&self, py: Python, job: impl FnOnce(&Monitor, &Caller) -> Result<R> + Send) -> PyResult<R> {
         let cancellation = Arc::new(Cancellation::default());
         let (monitor, mut outcome) = (Monitor::new(cancellation.clone()), Err(Error::Interrupted));
         py.detach(|| {
             self.0.in_place_scope(|scope| {
-                let ((sender, errands), outcome) = (mpsc::channel::<Errand>(), &mut outcome);
+                let ((sender, callbacks), outcome) = (mpsc::channel::<Callback>(), &mut outcome);
                 scope.spawn(move |_| *outcome = job(&monitor, &Caller(sender)));
                 loop {
-                    let attended = match errands.recv_timeout(SIGNAL_INTERVAL) {
-                        Ok(errand) => Python::attach(errand),
+                    let attended = match callbacks.recv_timeout(SIGNAL_INTERVAL) {
+                        Ok(callback) => Python::attach(callback),
                         Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals()),
                         Err(RecvTimeoutError::Disconnected) => return PyResult::Ok(()),
                     };

@@ -1,7 +1,9 @@
 """How the package lives in a process: signals, threads, forks and the command."""
 
+import contextlib
 import json
 import multiprocessing
+import re
 import signal
 import subprocess
 import sys
@@ -54,3 +56,50 @@ def test_the_command_is_installed_and_gives_the_same_message(tmp_path):
 
 def test_importing_does_not_load_scikit_learn():
     subprocess.run([sys.executable, "-c", "import sys, dsverify; assert 'sklearn' not in sys.modules"], check=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_writing_files_installs_no_signal_handler(tmp_path, k):
+    def caught_signals():
+        mask = int(Path("/proc/self/status").read_text().split("SigCgt:")[1].split()[0], 16)
+        return {number for number in signal.Signals if mask >> (number - 1) & 1}
+
+    before = caught_signals()
+    dsverify.solve(k, 1, out=tmp_path / "a.npz", certificate=tmp_path / "c.json")
+    assert caught_signals() == before
+    assert signal.SIGTERM not in before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM"])
+def test_a_signal_while_writing_leaves_nothing(tmp_path, sent):
+    script = """if True:
+        import signal, dsverify, numpy
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        dsverify.solve(numpy.random.default_rng(0).random((3000, 3000)), 1, out="a.csv", certificate="c.json")
+    """
+    child = subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stderr=subprocess.DEVNULL)
+
+    def is_draft(descriptor):
+        with contextlib.suppress(FileNotFoundError):
+            return descriptor.readlink().parent == tmp_path and descriptor.stat().st_size > 0
+
+    while not any(is_draft(descriptor) for descriptor in Path(f"/proc/{child.pid}/fd").iterdir()):
+        assert child.poll() is None, "it was never seen writing"
+    child.send_signal(signal.Signals[sent])
+    assert child.wait() == -signal.Signals[sent]
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_a_limit_set_after_import_is_respected():
+    script = """if True:
+        import resource, dsverify, numpy
+        points = numpy.random.default_rng(0).random((12000, 2))
+        dsverify.solve(points[:2000], neighbors=5, kernel="rbf", threads=2)
+        mapped = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (mapped + 2**28, resource.RLIM_INFINITY))
+        dsverify.solve(points, 1, kernel="rbf", threads=2)
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert re.search(r"ValueError: .* GB of memory", done.stderr), done.stderr

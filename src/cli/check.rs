@@ -1,13 +1,16 @@
+//! `dsverify check`
+
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use super::input::{InputArgs, check_outputs, noted, parse_eta};
+use super::input::InputArgs;
 use super::{Console, Status};
-use crate::crosscheck::{CheckOptions, DEFAULT_TOLERANCE, Reference, Verdict};
-use crate::formats::{Names, ReadOptions, read_candidate, write_text};
-use crate::{Result, RowSum, report};
+use crate::crosscheck::{DEFAULT_TOLERANCE, Verdict};
+use crate::formats::{Names, ReadOptions};
+use crate::jobs::{Number, Table, check};
+use crate::{Result, RowSum};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,12 +45,13 @@ pub struct Judging {
     row_sum: Convention,
 }
 
-impl Judging {
-    pub fn options(&self, console: &Console) -> CheckOptions {
-        CheckOptions { tolerance: self.tol, row_sum: self.row_sum.0, monitor: console.monitor() }
+impl From<Judging> for check::Judging {
+    fn from(Judging { tol, row_sum }: Judging) -> Self {
+        Self { tolerance: tol, row_sum: row_sum.0 }
     }
 }
 
+/// A row sum, or `auto`.
 #[derive(Clone, Copy)]
 struct Convention(Option<RowSum>);
 
@@ -75,18 +79,15 @@ impl From<Verdict> for Status {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let (input, path, eta) = (&self.input.input, &self.candidate, parse_eta(&self.eta)?);
-        check_outputs(&[input, path], &[self.html.as_deref()])?;
-        let affinity = self.input.affinity(console)?;
         let options = ReadOptions { var: self.candidate_var.as_deref(), names: self.candidate_names };
-        let candidate = noted(read_candidate(path, options)?, path, console);
-        let mut reference = Reference::new(&affinity, eta, self.judging.options(console))?;
-        let result = reference.judge(candidate.as_candidate()).map_err(|error| error.in_file(path))?;
-        if let Some(html) = &self.html {
-            let pictures = reference.pictures(candidate.as_candidate(), result.row_sum);
-            let names = [input, path].map(|path| path.display().to_string());
-            write_text(html, &report::crosscheck::check_page(&result, &pictures, &names[0], &names[1])?)?;
-        }
-        console.print(&result, &result).map(|()| result.verdict.into())
+        let request = check::Request {
+            candidate: Table::File(console.file(&self.candidate, options)),
+            eta: Number::Written(&self.eta),
+            judging: self.judging.into(),
+            html: self.html.as_deref(),
+        };
+        let result = check::run(&self.input.input(console), &request, &console.monitor())?;
+        console.print(&result, &result)?;
+        Ok(result.verdict.into())
     }
 }

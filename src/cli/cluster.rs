@@ -1,15 +1,12 @@
-//! `cluster`: from K or points to labels.
+//! `dsverify cluster`
 
 use std::path::PathBuf;
 
-use super::input::{InputArgs, check_outputs, parse_eta, read_labels};
+use super::input::{InputArgs, labels};
 use super::{Console, Status};
 use crate::Result;
-use crate::cluster::{self, Normalize};
-use crate::formats::{Output, write_text};
-use crate::report::cluster::{page, text};
-use crate::solve::Target;
-use crate::spectral::{Embedding, Scaling};
+use crate::cluster::Normalize;
+use crate::jobs::{Number, cluster};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,8 +37,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Embed by this many steps of the power method, not by exact eigenvectors
-    #[arg(long, value_name = "P", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    power_steps: Option<u32>,
+    #[arg(long, value_name = "P")]
+    power_steps: Option<usize>,
     /// Scale the embedding's rows to unit length, and do not weigh them by degree
     #[arg(long)]
     unit_rows: bool,
@@ -55,37 +52,22 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let Self { input, clusters, labels, labels_var, html, .. } = &self;
-        let eta = self.eta.as_deref().map(parse_eta).transpose()?;
-        let out = self.out.as_deref().map(Output::new).transpose()?;
-        let inputs = [&input.input, labels.as_ref().unwrap_or(&input.input)].map(PathBuf::as_path);
-        check_outputs(&inputs, &[self.out.as_deref(), html.as_deref()])?;
-        let affinity = input.affinity(console)?;
-        let truth =
-            labels.as_ref().map(|path| read_labels(path, labels_var.as_deref(), affinity.n(), console)).transpose()?;
-        let options = cluster::Options {
+        let request = cluster::Request {
+            clusters: self.clusters,
+            eta: self.eta.as_deref().map(Number::Written),
+            neighbors: self.neighbors,
             normalize: self.normalize,
-            target: eta.map(Target::Eta).or(self.neighbors.map(Target::Neighbors)),
-            diagonal: input.diagonal,
-            embedding: self.power_steps.map_or(Embedding::Exact, |steps| Embedding::Power { steps: steps as usize }),
-            scaling: if self.unit_rows { Scaling::UnitRows } else { Scaling::DegreeWeighted },
+            labels: self.labels.as_deref().map(|path| labels(path, self.labels_var.as_deref(), console)),
+            power_steps: self.power_steps,
+            unit_rows: self.unit_rows,
             restarts: self.restarts,
             seed: self.seed,
-            truth: truth.as_ref().map(|truth| truth.ids.as_slice()),
-            pictures: html.is_some(),
-            monitor: console.monitor(),
+            out: self.out.as_deref(),
+            html: self.html.as_deref(),
         };
-        let mut result =
-            cluster::cluster(&affinity, *clusters, &options).map_err(|error| error.in_file(&input.input))?;
-        if let Some(out) = &out {
-            out.write_labels(&result.labels)?;
-        }
-        if let Some(path) = html {
-            write_text(path, &page(&result, &input.input.display().to_string())?)?;
-        }
-        result.pictures = None;
-        let hint = if out.is_none() { "Add --out FILE or --json for the labels." } else { "" };
-        console.print(&result, format_args!("{}\n{hint}", text(&result)))?;
-        Ok(if result.converged { Status::Done } else { Status::Unfinished })
+        let result = cluster::run(&self.input.input(console), &request, &console.monitor())?;
+        let hint = if self.out.is_none() { "Add --out FILE or --json for the labels." } else { "" };
+        console.print(&result, format_args!("{result}\n{hint}"))?;
+        Ok(Status::done_if(result.0.converged))
     }
 }

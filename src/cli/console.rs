@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
 use crate::checker::Observer;
+use crate::formats::ReadOptions;
+use crate::jobs::File;
 use crate::{Error, Monitor, Result};
 
 /// Work that ends sooner shows no progress bar.
@@ -17,25 +20,38 @@ const QUIET_START: Duration = Duration::from_millis(300);
 /// The exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
+    /// The job is done, and nothing is wrong.
     Done = 0,
     /// Something is demonstrably wrong.
     Wrong = 1,
+    /// Bad usage, bad input, or an output that cannot be written.
     BadInput = 2,
     /// Nothing was shown wrong, but the job is not finished.
     Unfinished = 3,
 }
 
+impl Status {
+    /// For a job that shows nothing to be wrong.
+    pub fn done_if(is_finished: bool) -> Self {
+        if is_finished { Self::Done } else { Self::Unfinished }
+    }
+}
+
+/// Standard output and standard error, for one run of a command.
 pub struct Console {
     /// The first word of the command line.
     pub program: String,
     json: bool,
     progress: Arc<Progress>,
+    note: Box<dyn Fn(&str) + Send + Sync>,
 }
 
 impl Console {
     pub(super) fn new(program: String, json: bool) -> Self {
         let progress = Progress { bar: ProgressBar::hidden(), start: Instant::now(), shown: Once::new() };
-        Self { program, json, progress: Arc::new(progress) }
+        let bar = progress.bar.clone();
+        let note = move |note: &str| bar.suspend(|| writeln!(std::io::stderr(), "note: {note}").unwrap_or(()));
+        Self { program, json, progress: Arc::new(progress), note: Box::new(note) }
     }
 
     /// Draws on standard error, if that is a terminal.
@@ -53,9 +69,14 @@ impl Console {
         }
     }
 
-    /// Says on standard error how the input was read.
+    /// Makes a remark on standard error.
     pub fn note(&self, note: impl Display) {
-        self.progress.bar.suspend(|| writeln!(std::io::stderr(), "note: {note}").ok());
+        (self.note)(&note.to_string());
+    }
+
+    /// An input file. The remarks on how it is read go to standard error.
+    pub fn file<'a>(&'a self, path: &'a Path, options: ReadOptions<'a>) -> File<'a> {
+        File { path, options, note: &*self.note }
     }
 
     pub(super) fn fail(&self, error: &Error) -> Status {

@@ -1,13 +1,20 @@
 //! `dsverify generate`
 
-use std::path::{PathBuf, absolute};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::{Console, Status};
-use crate::formats::Output;
+use crate::formats::{Batch, Output, check_outputs};
 use crate::theory::generate::{Subspaces, Wsbm};
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
+
+/// Table 1 of the paper has this many blocks, of this many points.
+const BLOCKS: usize = 5;
+const BLOCK_SIZE: usize = 50;
+/// Figure 4 has this many subspaces, with this many points for each of their dimensions.
+const SUBSPACES: usize = 2;
+const POINTS_PER_DIMENSION: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -97,26 +104,37 @@ impl Common {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let (Model::Wsbm { common, .. } | Model::Subspaces { common, .. }) = &self.model;
-        let (out, labels) = (Output::new(&common.out)?, common.labels.as_deref().map(Output::new).transpose()?);
-        if common.labels.as_deref().map(absolute).transpose()? == Some(absolute(&common.out)?) {
-            return Err(Error::input("--out and --labels name the same file"));
-        }
+        let out = Output::new(&common.out)?;
+        let labels = common.labels.as_deref().map(Output::new).transpose()?;
+        check_outputs(&[], &[Some(&common.out), common.labels.as_deref()])?;
         let (sample, kind) = match self.model {
             Model::Wsbm { p, q, mean_inside, mean_across, deviation, .. } => {
-                let model = Wsbm { sizes: common.sizes(5, 50)?, p, q, mean_inside, mean_across, deviation };
+                let model =
+                    Wsbm { sizes: common.sizes(BLOCKS, BLOCK_SIZE)?, p, q, mean_inside, mean_across, deviation };
+                memory::admit("the sample", model.bytes()?)?;
                 (model.sample(common.seed)?, "affinity matrix")
             }
             Model::Subspaces { dim, ambient, angle, .. } => {
                 let dimension = dim as usize;
-                let model = Subspaces { sizes: common.sizes(2, 50 * dimension)?, dimension, ambient, angle };
+                let model = Subspaces {
+                    sizes: common.sizes(SUBSPACES, POINTS_PER_DIMENSION * dimension)?,
+                    dimension,
+                    ambient,
+                    angle,
+                };
+                memory::admit("the sample", model.bytes()?)?;
                 (model.sample(common.seed)?, "table of points")
             }
         };
-        out.write_dense(&sample.values, sample.columns)?;
-        labels.map(|labels| labels.write_labels(&sample.labels)).transpose()?;
+        let mut batch = Batch::default();
+        out.add_dense(&mut batch, &sample.values, sample.columns);
+        if let Some(labels) = &labels {
+            labels.add_labels(&mut batch, &sample.labels);
+        }
+        batch.write(&console.monitor())?;
 
-        let (n, columns, clusters) =
-            (sample.labels.len(), sample.columns, sample.labels.last().map_or(0, |last| last + 1));
+        let (n, columns) = (sample.labels.len(), sample.columns);
+        let clusters = sample.labels.last().map_or(0, |last| last + 1);
         let text = format!("wrote {}: a {n} × {columns} {kind} with {clusters} clusters", common.out.display());
         console.print(&Written { n, columns, clusters, seed: common.seed }, text).map(|()| Status::Done)
     }

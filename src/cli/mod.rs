@@ -6,11 +6,12 @@ mod conform;
 mod console;
 mod explain;
 mod generate;
-pub mod input;
+mod input;
 mod recheck;
 mod replay;
 mod report;
 mod rho;
+mod signals;
 mod solve;
 mod vectors;
 
@@ -80,6 +81,8 @@ impl Command {
 }
 
 /// Runs a command line, whose first word is the program's name, and returns its exit code.
+///
+/// This is the whole program, so it takes over the process's signals. Other programs call [`crate::jobs`], which do not.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let mut words = words.into_iter().peekable();
     let program = words.peek().map_or("dsverify".into(), |word| word.to_string_lossy().into_owned());
@@ -91,7 +94,15 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let console = Console::new(program, json);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
-    let outcome = pool.map_err(Error::input).and_then(|pool| pool.install(|| command.run(&console)));
+    let outcome = signals::install()
+        .map_err(Error::from)
+        .and_then(|()| start_threads(threads))
+        .and_then(|pool| pool.install(|| command.run(&console)));
+    signals::end_if_signalled();
     outcome.unwrap_or_else(|error| console.fail(&error)) as u8
+}
+
+fn start_threads(count: Option<u16>) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).build();
+    pool.map_err(|cause| Error::Input(format!("cannot start the threads: {cause}; ask for fewer with --threads")))
 }

@@ -47,7 +47,7 @@ impl Args {
         }
         let setting = Setting { seed: self.seed, effort: self.effort, monitor: console.monitor() };
         let report = report::run(&selection, &setting, SOLVERS)?;
-        folder.write(&report)?;
+        folder.write(&report, &setting.monitor)?;
 
         let (standing, seconds) = (report.standing(), start.elapsed().as_secs_f64());
         let is_notable = |claim: &&ClaimRow| {

@@ -1,12 +1,12 @@
-use std::path::PathBuf;
-use std::time::Instant;
+//! `dsverify solve`
 
-use super::input::{InputArgs, check_outputs, parse_eta};
+use std::path::PathBuf;
+
+use super::input::InputArgs;
 use super::{Console, Status};
-use crate::checker::certificate::Certificate;
-use crate::formats::{self, Output};
-use crate::solve::{self, Method, Options, Summary, Target, exact};
-use crate::{Result, RowSum, coq};
+use crate::jobs::{Number, solve};
+use crate::solve::Method;
+use crate::{Result, RowSum};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("target").required(true))]
@@ -46,53 +46,20 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
-        check_outputs(&[&self.input.input], &[self.out.as_deref(), self.certificate.as_deref(), self.coq.as_deref()])?;
-        let out = self.out.as_deref().map(Output::new).transpose()?;
-        let summary = if self.exact { self.solve_exactly(out, console) } else { self.solve_in_floats(out, console) }?;
-        console.print(&summary, &summary)?;
-        Ok(if summary.error_bound <= summary.tolerance { Status::Done } else { Status::Unfinished })
-    }
-
-    fn solve_in_floats(&self, out: Option<Output>, console: &Console) -> Result<Summary> {
-        let target = match (&self.eta, self.neighbors) {
-            (Some(eta), _) => Target::Eta(parse_eta(eta)?),
-            (None, wanted) => Target::Neighbors(wanted.unwrap_or_default()),
+        let request = solve::Request {
+            eta: self.eta.as_deref().map(Number::Written),
+            neighbors: self.neighbors,
+            method: self.method,
+            tolerance: self.tol,
+            exact: self.exact,
+            support: self.support,
+            out: self.out.as_deref(),
+            row_sum: self.row_sum,
+            certificate: self.certificate.as_deref(),
+            coq: self.coq.as_deref(),
         };
-        let affinity = self.input.affinity(console)?;
-        out.iter().try_for_each(|out| out.check_size(affinity.n()))?;
-        let options = Options { method: self.method, tolerance: self.tol, monitor: console.monitor() };
-        let start = Instant::now();
-        let solution = solve::solve(&affinity, target, &options)?;
-        let mut summary = Summary::of(&solution, affinity.diagonal(), self.method, start.elapsed().as_secs_f64());
-        summary.support = self.support.then(|| solution.support(&affinity, &options.monitor)).transpose()?;
-        if let Some(out) = out {
-            out.write_sparse(solution.certified.matrix(), self.row_sum)?;
-        }
-        if let Some(path) = &self.certificate {
-            formats::write_json(path, &solution.certificate(&affinity))?;
-        }
-        Ok(summary)
-    }
-
-    fn solve_exactly(&self, out: Option<Output>, console: &Console) -> Result<Summary> {
-        let eta = exact::parse_eta(self.eta.as_deref().unwrap_or_default())?;
-        let problem = self.input.exact_problem(eta, exact::MAX_SIZE, console)?;
-        let start = Instant::now();
-        let (dual, optimum) = exact::solve(&problem, &console.monitor())?;
-        let mut summary = Summary::of_exact(&problem, &optimum, start.elapsed().as_secs_f64());
-        if let Some(out) = out {
-            out.write_exact(optimum.matrix(), self.row_sum)?;
-            if !out.keeps_fractions() {
-                summary = summary.rounded_to_floats();
-            }
-        }
-        if let Some(path) = &self.coq {
-            let optimum = &optimum.matrix().to_dense();
-            formats::write_text(path, &coq::Definitions { problem: &problem, dual: &dual, optimum }.file())?;
-        }
-        if let Some(path) = &self.certificate {
-            formats::write_json(path, &Certificate::exact(problem, dual))?;
-        }
-        Ok(summary)
+        let result = solve::run(&self.input.input(console), &request, &console.monitor())?;
+        console.print(&result, &result)?;
+        Ok(Status::done_if(result.reached()))
     }
 }

@@ -1,3 +1,5 @@
+//! `dsverify vectors`
+
 use std::path::PathBuf;
 
 use super::{Console, Status};
@@ -6,7 +8,7 @@ use crate::crosscheck::vectors;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder to write to
+    /// The folder to write to. Only an earlier export's files are replaced
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 }
@@ -14,7 +16,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let index = vectors::export(&self.out, &console.monitor())?;
-        let (count, guide) = (index.cases.len(), self.out.join("VECTORS.md"));
+        let (count, guide) = (index.cases.len(), self.out.join(vectors::GUIDE));
         console.print(
             &index,
             format_args!("wrote {count} cases with answers and certificates; see {}", guide.display()),

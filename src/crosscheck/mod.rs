@@ -13,8 +13,8 @@ pub mod vectors;
 
 pub use check::{Check, CheckOptions, DEFAULT_TOLERANCE, Distance, Entry, Reference, Verdict, check};
 pub use conform::{
-    AnswerFolder, CaseResult, CaseVerdict, ConformOptions, Conformance, Counts, Failure, NoAnswer, Program, Reason,
-    Reply, conform,
+    AnswerFolder, CaseResult, CaseVerdict, ConformOptions, Conformance, Counts, Failure, MAX_FAILURES, NoAnswer,
+    Program, Reason, Reply, conform,
 };
 pub use diagnose::{Diagnosis, Fault};
 

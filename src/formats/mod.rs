@@ -24,4 +24,4 @@ pub use labels::LabelList;
 pub use matrix::{Dense, Matrix};
 pub use read::{Loaded, check_square, read_candidate, read_exact, read_labels, read_matrix, read_points};
 pub use request::{Names, ReadOptions};
-pub use write::{Output, check_writable, create_folder, write_json, write_text, write_whole};
+pub use write::{Batch, INTERRUPTS, Interrupts, Output, ResultFolder, check_outputs, json_line};

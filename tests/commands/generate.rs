@@ -39,11 +39,14 @@ fn bad_models_are_refused_and_nothing_is_written() {
         ("wsbm --size 1000000000000", "past the limit"),
         ("wsbm --size 2,3 --clusters 3", "--size"),
         ("wsbm --labels ./x.csv", "same file"),
+        ("subspaces --dim 15000 --ambient 20000 --size 1", "multiplications"),
+        ("subspaces --dim 300 --ambient 300 --size 1 --clusters 100000", "multiplications"),
+        ("subspaces --dim 5000 --ambient 10000 --size 10000 --angle 30", "multiplications"),
         ("subspaces --dim 21", "ambient"),
         ("subspaces --dim 11 --angle 30", "twice"),
         ("subspaces --clusters 3 --angle 30", "two subspaces"),
     ] {
         folder.run(&format!("generate {model} --out x.csv")).is_refused(cause);
     }
-    assert!(!folder.path("x.csv").exists());
+    assert!(folder.names(".").is_empty());
 }

@@ -1,4 +1,4 @@
-//! End-to-end tests of the `dsverify` command, one module per command.
+//! End-to-end tests of the `dsverify` command, one module per command, and two for what they all promise.
 
 mod check;
 mod cluster;
@@ -6,6 +6,10 @@ mod cluster;
 mod conform;
 mod explain;
 mod generate;
+#[cfg(target_os = "linux")]
+mod limits;
+#[cfg(unix)]
+mod outputs;
 mod recheck;
 mod report;
 mod rho;

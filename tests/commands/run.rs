@@ -40,7 +40,25 @@ impl Folder {
     }
 
     pub fn run_words(&self, words: &[&str]) -> Outcome {
-        let output = Command::new(BINARY).args(words).current_dir(&self.0).output().unwrap();
+        self.outcome(Command::new(BINARY).args(words))
+    }
+
+    /// Runs a shell script in which `dsverify` is the command under test.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Outcome {
+        self.outcome(Command::new("sh").args(["-c", &format!(r#"dsverify() {{ "$0" "$@"; }}; {script}"#), BINARY]))
+    }
+
+    /// What the subfolder holds, hidden files included, in order.
+    pub fn names(&self, subfolder: &str) -> Vec<String> {
+        let entries = self.path(subfolder).read_dir().unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn outcome(&self, command: &mut Command) -> Outcome {
+        let output = command.current_dir(&self.0).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Outcome { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }

@@ -19,8 +19,8 @@ use super::rows::convention;
 use crate::checker::float::Candidate;
 use crate::{Result, RowSum};
 
-/// So many failures are shrunk.
-const MAX_FAILURES: usize = 3;
+/// The most failures that a run shrinks and shows.
+pub const MAX_FAILURES: usize = 3;
 
 #[derive(Clone)]
 pub struct ConformOptions {
@@ -85,6 +85,7 @@ pub fn conform(
         row_sum,
         cases: results,
         failures,
+        files: Vec::new(),
     })
 }
 

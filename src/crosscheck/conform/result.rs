@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::reply::{NoAnswer, Reason};
 use super::shrink::Trial;
@@ -21,9 +21,12 @@ pub struct Conformance {
     /// A few failures of different kinds, shrunk. The smallest wrong answer is first.
     pub failures: Vec<Failure>,
     pub cases: Vec<CaseResult>,
+    /// The names of the files that were written, if the run had a folder.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     pub pass: usize,
     pub wrong: usize,

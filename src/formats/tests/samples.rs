@@ -2,7 +2,7 @@
 
 use super::{sample, samples};
 use crate::formats::{
-    Matrix, Output, ReadOptions, read_exact, read_labels, read_matrix, read_points, write_text, write_whole,
+    Batch, Matrix, Output, ReadOptions, check_outputs, read_exact, read_labels, read_matrix, read_points,
 };
 use crate::{Rational, RowSum, Sparse};
 
@@ -64,6 +64,12 @@ fn one_of_several_arrays_must_be_named() {
     }
 }
 
+fn write<'a>(fill: impl FnOnce(&mut Batch<'a>)) {
+    let mut batch = Batch::default();
+    fill(&mut batch);
+    batch.write(&Default::default()).unwrap();
+}
+
 #[test]
 fn what_is_written_reads_back() {
     let folder = tempfile::tempdir().unwrap();
@@ -71,11 +77,11 @@ fn what_is_written_reads_back() {
     for extension in EXTENSIONS {
         let path = folder.path().join(format!("out.{extension}"));
         let output = Output::new(&path).unwrap();
-        output.write_sparse(&matrix, RowSum::OneOverN).unwrap();
+        write(|batch| output.add_sparse(batch, &matrix, RowSum::OneOverN).unwrap());
         assert_eq!(values(read_matrix(&path, PLAIN).unwrap().value), GENERAL.map(|x| x / 9.0), "{extension}");
-        output.write_dense(&GENERAL[..8], 4).unwrap();
+        write(|batch| output.add_dense(batch, &GENERAL[..8], 4));
         assert_eq!(read_points(&path, PLAIN).unwrap().value.values, GENERAL[..8], "{extension}");
-        output.write_labels(&[1, 0, 2, 1]).unwrap();
+        write(|batch| output.add_labels(batch, &[1, 0, 2, 1]));
         assert_eq!(read_labels(&path, PLAIN, 4).unwrap().value.ids, [1, 0, 2, 1], "{extension}");
     }
 }
@@ -85,23 +91,10 @@ fn exact_answers_stay_exact_in_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.csv");
     let matrix = Sparse::from_fn(2, |i, j| (i <= j).then(|| Rational::from(2 + j) / Rational::from(3)));
-    Output::new(&path).unwrap().write_exact(&matrix, RowSum::One).unwrap();
+    let output = Output::new(&path).unwrap();
+    write(|batch| output.add_exact(batch, &matrix, RowSum::One).unwrap());
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "1/3,1/2\n0,1/2\n");
     assert_eq!(values(read_matrix(&path, PLAIN).unwrap().value), [1.0 / 3.0, 0.5, 0.0, 0.5]);
-}
-
-#[test]
-fn a_failed_write_leaves_the_old_file_and_nothing_else() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.csv");
-    write_text(&path, "old").unwrap();
-    let failed = write_whole(&path, |writer| {
-        std::io::Write::write_all(writer, &vec![b'x'; 1 << 20])?;
-        Err(std::io::Error::other("the disk is full"))
-    });
-    assert!(failed.unwrap_err().to_string().contains("a.csv: cannot be written: the disk is full"));
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]
@@ -109,7 +102,8 @@ fn bad_outputs_are_refused_before_any_work() {
     let folder = tempfile::tempdir().unwrap();
     let output = |name: &str| Output::new(&folder.path().join(name));
     assert!(output("a.xlsx").unwrap_err().to_string().contains("extension"));
-    assert!(output("absent/a.npy").unwrap_err().to_string().contains("folder does not exist"));
+    let absent = folder.path().join("absent/a.npy");
+    assert!(check_outputs(&[], &[Some(&absent)]).unwrap_err().to_string().contains("folder does not exist"));
     assert!(output("a.npy").unwrap().check_size(1_000_000).unwrap_err().to_string().contains("8.00 TB"));
     assert_eq!(output("a.npz").unwrap().check_size(1_000_000), Ok(()));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);

@@ -2,10 +2,7 @@
 
 use std::io::{self, Seek, Write};
 
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
-
-use super::{Stored, by_column};
+use super::{Stored, archive, by_column};
 use crate::Sparse;
 use crate::formats::matlab::codes::{DOUBLE, DOUBLE_CLASS, INT8, INT32, MATRIX, SPARSE_CLASS, UINT32};
 use crate::formats::npy::write_header;
@@ -46,35 +43,27 @@ pub(super) fn sparse_npy(writer: &mut dyn Write, matrix: &Sparse<f64>, divisor: 
     })
 }
 
-/// Starts an array in an archive. Floats barely compress, so none is compressed.
-fn member<'a, W: Write + Seek>(archive: &'a mut ZipWriter<W>, name: &str) -> io::Result<&'a mut dyn Write> {
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(true);
-    archive.start_file(format!("{name}.npy"), options)?;
-    Ok(archive)
-}
-
 pub(super) fn dense_npz<T: Stored>(
     writer: impl Write + Seek,
     name: &str,
     shape: &[usize],
     values: &[T],
 ) -> io::Result<()> {
-    let mut archive = ZipWriter::new(writer);
-    npy(member(&mut archive, name)?, shape, values.iter().copied())?;
-    Ok(archive.finish().map(drop)?)
+    archive::write(writer, |archive| npy(archive.member(name)?, shape, values.iter().copied()))
 }
 
 /// What `scipy.sparse.save_npz` writes for a CSR matrix.
 pub(super) fn sparse_npz(writer: impl Write + Seek, matrix: &Sparse<f64>, divisor: f64) -> io::Result<()> {
     let (starts, columns, values) = matrix.parts();
-    let mut archive = ZipWriter::new(writer);
-    npy(member(&mut archive, "indices")?, &[columns.len()], columns.iter().map(|&j| j as i32))?;
-    npy(member(&mut archive, "indptr")?, &[starts.len()], starts.iter().map(|&start| start as i64))?;
-    write_header(member(&mut archive, "format")?, "|S3", &[])?;
-    archive.write_all(b"csr")?;
-    npy(member(&mut archive, "shape")?, &[2], [matrix.n() as i64; 2].into_iter())?;
-    npy(member(&mut archive, "data")?, &[values.len()], values.iter().map(|value| value / divisor))?;
-    Ok(archive.finish().map(drop)?)
+    archive::write(writer, |archive| {
+        npy(archive.member("indices")?, &[columns.len()], columns.iter().map(|&j| j as i32))?;
+        npy(archive.member("indptr")?, &[starts.len()], starts.iter().map(|&start| start as i64))?;
+        let format = archive.member("format")?;
+        write_header(format, "|S3", &[])?;
+        format.write_all(b"csr")?;
+        npy(archive.member("shape")?, &[2], [matrix.n() as i64; 2].into_iter())?;
+        npy(archive.member("data")?, &[values.len()], values.iter().map(|value| value / divisor))
+    })
 }
 
 pub(super) fn dense_mat<T: Stored>(writer: &mut dyn Write, name: &str, columns: usize, values: &[T]) -> io::Result<()> {

@@ -1,14 +1,29 @@
-//! Writing matrices and labels, in the format that a file's extension names.
+//! Writing files. A [`Batch`] makes a job's outputs appear together, and an [`Output`] adds a matrix or labels to one,
+//! in the format that the file's extension names.
 
+mod archive;
+mod batch;
 mod binary;
+mod draft;
+mod folder;
+mod interrupt;
+mod place;
+mod precheck;
+mod publish;
+mod sink;
+#[cfg(test)]
+mod tests;
 mod text;
-mod whole;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub use whole::{check_writable, create_folder, write_json, write_text, write_whole};
+pub use batch::{Batch, json_line};
+pub use folder::ResultFolder;
+pub use interrupt::{INTERRUPTS, Interrupts};
+pub use precheck::check_outputs;
 
+use self::sink::Sink;
 use crate::memory::readable;
 use crate::{Error, Rational, Result, RowSum, Sparse};
 
@@ -24,7 +39,7 @@ enum Format {
     Delimited(u8),
 }
 
-/// A place where an array can be written. Make it before the long work, so that a bad path fails early.
+/// A file for an array. Make it before the long work, so that a bad extension fails early.
 #[derive(Clone, Debug)]
 pub struct Output {
     path: PathBuf,
@@ -32,6 +47,7 @@ pub struct Output {
 }
 
 impl Output {
+    /// Takes the format from the extension.
     pub fn new(path: &Path) -> Result<Self> {
         let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("npy") => Format::Npy,
@@ -46,11 +62,12 @@ impl Output {
                 return Err(Error::input(cause).in_file(path));
             }
         };
-        check_writable(path).map(|()| Self { path: path.to_owned(), format })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
+        // An archive's headers are filled in after its content.
+        if format == Format::Npz && place::is_pipe(path) {
+            let cause = "an .npz archive cannot be written to a pipe; write it to a file, or use .mtx or .npy";
+            return Err(Error::input(cause).in_file(path));
+        }
+        Ok(Self { path: path.to_owned(), format })
     }
 
     /// Refuses a format that stores every zero when n is huge. Call it as soon as n is known.
@@ -68,58 +85,64 @@ impl Output {
         Err(Error::Input(cause).in_file(&self.path))
     }
 
-    /// Writes A, whose row sums are n, in the convention `row_sum`.
-    pub fn write_sparse(&self, matrix: &Sparse<f64>, row_sum: RowSum) -> Result<()> {
+    /// Adds A, whose row sums are n, in the convention `row_sum`.
+    pub fn add_sparse<'a>(&'a self, batch: &mut Batch<'a>, matrix: &'a Sparse<f64>, row_sum: RowSum) -> Result<()> {
         self.check_size(matrix.n())?;
-        let divisor = row_sum.divisor(matrix.n());
-        write_whole(&self.path, |writer| match self.format {
-            Format::Npy => binary::sparse_npy(writer, matrix, divisor),
-            Format::Npz => binary::sparse_npz(writer, matrix, divisor),
-            Format::Matlab => binary::sparse_mat(writer, matrix, divisor),
-            Format::MatrixMarket => text::sparse_market(writer, matrix, divisor),
-            Format::Delimited(separator) => {
-                text::sparse_table(writer, matrix, separator, |writer, x| text::float(writer, x / divisor))
-            }
-        })
+        batch.add_with(&self.path, move |sink| self.write_sparse(sink, matrix, row_sum.divisor(matrix.n())));
+        Ok(())
     }
 
-    /// Whether [`Self::write_exact`] writes rationals as they are.
+    /// Whether [`Self::add_exact`] writes rationals as they are.
     pub fn keeps_fractions(&self) -> bool {
         matches!(self.format, Format::Delimited(_))
     }
 
-    /// As [`Self::write_sparse`]. Delimited text gets `p/q`, and other formats the nearest floats.
-    pub fn write_exact(&self, matrix: &Sparse<Rational>, row_sum: RowSum) -> Result<()> {
+    /// As [`Self::add_sparse`]. Delimited text gets `p/q`, and other formats the nearest floats.
+    pub fn add_exact<'a>(&'a self, batch: &mut Batch<'a>, matrix: &'a Sparse<Rational>, row_sum: RowSum) -> Result<()> {
         self.check_size(matrix.n())?;
         let divisor = Rational::from(row_sum.divisor(matrix.n()) as u64);
+        batch.add_with(&self.path, move |sink| match self.format {
+            Format::Delimited(separator) => {
+                text::sparse_table(sink, matrix, separator, |sink, x| write!(sink, "{}", x / &divisor))
+            }
+            _ => self.write_sparse(sink, &matrix.map(|x| (x / &divisor).to_f64().value()), 1.0),
+        });
+        Ok(())
+    }
+
+    /// Adds `values`, row by row, as an array with this many columns.
+    pub fn add_dense<'a>(&'a self, batch: &mut Batch<'a>, values: &'a [f64], columns: usize) {
+        let shape = [values.len() / columns.max(1), columns];
+        batch.add_with(&self.path, move |sink| self.write_array(sink, values, &shape, "K"));
+    }
+
+    /// Adds one integer for each point.
+    pub fn add_labels<'a>(&'a self, batch: &mut Batch<'a>, labels: &[usize]) {
+        let labels: Vec<i64> = labels.iter().map(|&label| label as i64).collect();
+        batch.add_with(&self.path, move |sink| self.write_array(sink, &labels, &[labels.len()], "labels"));
+    }
+
+    fn write_sparse(&self, sink: &mut Sink, matrix: &Sparse<f64>, divisor: f64) -> io::Result<()> {
         match self.format {
-            Format::Delimited(separator) => write_whole(&self.path, |writer| {
-                text::sparse_table(writer, matrix, separator, |writer, x| write!(writer, "{}", x / &divisor))
-            }),
-            _ => self.write_sparse(&matrix.map(|x| (x / &divisor).to_f64().value()), RowSum::N),
+            Format::Npy => binary::sparse_npy(sink, matrix, divisor),
+            Format::Npz => binary::sparse_npz(sink, matrix, divisor),
+            Format::Matlab => binary::sparse_mat(sink, matrix, divisor),
+            Format::MatrixMarket => text::sparse_market(sink, matrix, divisor),
+            Format::Delimited(separator) => {
+                text::sparse_table(sink, matrix, separator, |sink, x| text::float(sink, x / divisor))
+            }
         }
     }
 
-    /// Writes `values`, row by row, as an array with this many columns.
-    pub fn write_dense(&self, values: &[f64], columns: usize) -> Result<()> {
-        self.write_array(values, &[values.len() / columns.max(1), columns], "K")
-    }
-
-    /// One integer for each point.
-    pub fn write_labels(&self, labels: &[usize]) -> Result<()> {
-        let labels: Vec<i64> = labels.iter().map(|&label| label as i64).collect();
-        self.write_array(&labels, &[labels.len()], "labels")
-    }
-
-    fn write_array<T: Stored>(&self, values: &[T], shape: &[usize], name: &str) -> Result<()> {
+    fn write_array<T: Stored>(&self, sink: &mut Sink, values: &[T], shape: &[usize], name: &str) -> io::Result<()> {
         let columns = shape.get(1).map_or(1, |&columns| columns.max(1));
-        write_whole(&self.path, |writer| match self.format {
-            Format::Npy => binary::npy(writer, shape, values.iter().copied()),
-            Format::Npz => binary::dense_npz(writer, name, shape, values),
-            Format::Matlab => binary::dense_mat(writer, name, columns, values),
-            Format::MatrixMarket => text::dense_market(writer, columns, values),
-            Format::Delimited(separator) => text::dense_table(writer, columns, values, separator),
-        })
+        match self.format {
+            Format::Npy => binary::npy(sink, shape, values.iter().copied()),
+            Format::Npz => binary::dense_npz(sink, name, shape, values),
+            Format::Matlab => binary::dense_mat(sink, name, columns, values),
+            Format::MatrixMarket => text::dense_market(sink, columns, values),
+            Format::Delimited(separator) => text::dense_table(sink, columns, values, separator),
+        }
     }
 }
 

@@ -17,7 +17,12 @@ use crate::{Error, Result};
 
 /// Renders an HTML template, whose variables are the fields of `context`.
 pub fn render(template: &str, context: &impl Serialize) -> Result<String> {
-    render_named("page.html", template, context)
+    Ok(render_named("page.html", template, context)?.replace(is_forbidden_in_xml, "\u{fffd}"))
+}
+
+/// XML 1.0 has no way to write these characters, even escaped. A case's id or a program's output may hold any.
+fn is_forbidden_in_xml(character: char) -> bool {
+    matches!(character, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Values are escaped only if `name` ends in `.html`.

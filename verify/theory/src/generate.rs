@@ -11,6 +11,10 @@ use crate::clustered::labels_of;
 
 /// The most numbers that one sample may hold (3.2 GB).
 pub const MAX_ENTRIES: usize = 400_000_000;
+/// The most multiplications that drawing points on subspaces may take, which is some seconds of work.
+const MAX_WORK: f64 = 2e10;
+/// Drawing a normal number, or making a small vector, takes about as long as this many multiplications.
+const WORK_OF_A_DRAW: f64 = 20.0;
 
 /// A table of numbers with one row, and one label, for each point.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +63,12 @@ impl Wsbm {
             }
         }
         Ok(Sample { values, columns: n, labels })
+    }
+
+    /// The bytes that [`Self::sample`] needs. It fails where that does.
+    pub fn bytes(&self) -> Result<f64, Error> {
+        let n = self.validate().map_err(Error::Malformed)?;
+        Ok(bytes_of_sample(n, n))
     }
 
     fn validate(&self) -> Result<usize, String> {
@@ -110,6 +120,22 @@ impl Subspaces {
         Ok(Sample { values, columns: self.ambient, labels: labels_of(&self.sizes) })
     }
 
+    /// The bytes that [`Self::sample`] needs. It fails where that does.
+    pub fn bytes(&self) -> Result<f64, Error> {
+        let n = self.validate().map_err(Error::Malformed)?;
+        // A basis and its factorisation are held together.
+        Ok(bytes_of_sample(n, self.ambient) + 2.0 * bytes_of_sample(self.dimension, self.ambient))
+    }
+
+    /// About how many multiplications a sample of n points takes.
+    fn work(&self, n: usize) -> f64 {
+        let (d, ambient) = (self.dimension as f64, self.ambient as f64);
+        // A random basis is drawn, factorised and multiplied out. One at an angle is written down.
+        let for_a_basis = ambient * d * if self.angle.is_some() { 1.0 } else { WORK_OF_A_DRAW + 2.0 * d };
+        let for_a_point = ambient * d + WORK_OF_A_DRAW * (d + 3.0);
+        self.sizes.len() as f64 * for_a_basis + n as f64 * for_a_point
+    }
+
     /// Column i is cos θ_i·e_i + sin θ_i·e_(d+i).
     fn tilted_basis(&self, degrees: f64) -> DMatrix<f64> {
         // As a sine, the cosine of 90° is exactly 0.
@@ -134,8 +160,18 @@ impl Subspaces {
             require(self.sizes.len() == 2, "an angle can be set only for two subspaces")?;
             require(2 * dimension <= *ambient, "an angle needs an ambient dimension of twice the subspaces' or more")?;
         }
-        Ok(n)
+        let work = self.work(n);
+        let too_long = format!(
+            "this sample takes {work:.1e} multiplications, past the limit of {MAX_WORK:.0e}; \
+             ask for a lower dimension, or for fewer points or subspaces"
+        );
+        require(work <= MAX_WORK, too_long).map(|()| n)
     }
+}
+
+/// Each row has its numbers and a label.
+fn bytes_of_sample(rows: usize, columns: usize) -> f64 {
+    rows as f64 * (columns * size_of::<f64>() + size_of::<usize>()) as f64
 }
 
 fn count_points(sizes: &[usize]) -> Result<usize, String> {

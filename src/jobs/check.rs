@@ -1,0 +1,63 @@
+//! Judging another solver's answer.
+
+use std::path::Path;
+
+use super::{Input, Number, Table};
+use crate::checker::affinity::Source;
+use crate::checker::float::Candidate;
+use crate::crosscheck::{Check, CheckOptions, Reference};
+use crate::formats::{Batch, check_outputs, read_candidate};
+use crate::report::crosscheck::check_page;
+use crate::{Monitor, Result, RowSum};
+
+/// The options of `check`.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// The answer to judge.
+    pub candidate: Table<'a>,
+    /// The scaling parameter that it should be the answer for.
+    pub eta: Number<'a>,
+    /// How it is judged.
+    pub judging: Judging,
+    /// Where to write a page with pictures of the candidate and the optimum.
+    pub html: Option<&'a Path>,
+}
+
+/// The options that `check` and `conform` share.
+#[derive(Clone, Copy, Debug)]
+pub struct Judging {
+    /// The largest distance from the optimum that passes.
+    pub tolerance: f64,
+    /// What an answer's rows should sum to. By default it is recognised.
+    pub row_sum: Option<RowSum>,
+}
+
+impl Judging {
+    pub(super) fn options(self, monitor: &Monitor) -> CheckOptions {
+        CheckOptions { tolerance: self.tolerance, row_sum: self.row_sum, monitor: monitor.clone() }
+    }
+}
+
+/// Judges the candidate by its proved distance from the optimum. A wrong answer is a result, not an error.
+pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Check> {
+    let eta = request.eta.nearest()?;
+    check_outputs(&[input.table.path(), request.candidate.path()], &[request.html])?;
+    let affinity = input.affinity_to_scan()?;
+    let stored = request.candidate.square(read_candidate)?;
+    let candidate = match &stored {
+        Source::Dense(values) => Candidate::Dense(values),
+        Source::Sparse(matrix) => Candidate::Sparse(matrix),
+        Source::Kernel(_) => unreachable!("a table holds no kernel"),
+    };
+
+    let mut reference = Reference::new(&affinity, eta, request.judging.options(monitor))?;
+    let result = reference.judge(candidate).map_err(|error| request.candidate.blame(error))?;
+
+    if let Some(path) = request.html {
+        let pictures = reference.pictures(candidate, result.row_sum);
+        let mut batch = Batch::default();
+        batch.add(path, check_page(&result, &pictures, &input.table.name("K"), &request.candidate.name("A"))?);
+        batch.write(monitor)?;
+    }
+    Ok(result)
+}

@@ -1,0 +1,28 @@
+//! The jobs that users ask for. The command line and Python are views of these functions.
+//!
+//! Each job checks its outputs, reads its [`Input`], does the work, writes all of its files or none, and returns a
+//! result that serialises as the command's `--json` and displays as its text.
+//!
+//! ```
+//! use dsverify::Monitor;
+//! use dsverify::jobs::{Input, Number, Table, solve};
+//!
+//! let k = Table::Dense { values: &[1.0, 0.0, 0.0, 1.0], rows: 2, columns: 2 };
+//! let request = solve::Request { eta: Some(Number::Written("1/2")), exact: true, ..Default::default() };
+//! let solved = solve::run(&Input::from(k), &request, &Monitor::default())?;
+//! assert_eq!((solved.summary.error_bound, solved.summary.nonzeros_per_row), (0.0, 1.0));
+//! # Ok::<(), dsverify::Error>(())
+//! ```
+
+pub mod check;
+pub mod cluster;
+pub mod conform;
+pub mod explain;
+mod input;
+pub mod solve;
+mod table;
+mod target;
+
+pub use input::Input;
+pub use table::{File, Labels, Table};
+pub use target::Number;
