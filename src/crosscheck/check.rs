@@ -3,25 +3,29 @@
 use std::fmt;
 use std::time::Instant;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::diagnose::{Diagnosis, diagnose};
-use super::rows::{Rows, convention};
-use crate::checker::float::{Candidate, Certified};
-use crate::plot::{Plot, short};
-use crate::solve::{Options, Target, solve};
+use super::distance::{Distance, measure};
+use super::rows::{Entry, Rows, convention};
+use super::solved::{SolvedProblem, bound_to_resolve, optimum};
+use crate::checker::float::Candidate;
+use crate::plot::Plot;
 use crate::{Affinity, Error, Eta, Monitor, Result, RowSum};
 
+/// The largest distance that passes, unless the user says otherwise.
 pub const DEFAULT_TOLERANCE: f64 = 1e-6;
 /// Asks the solver for all that floats can give.
 const FINEST: f64 = 1e-15;
 
+/// How an answer is judged.
 #[derive(Clone)]
 pub struct CheckOptions {
     /// The largest distance that passes.
     pub tolerance: f64,
-    /// By default it is recognised.
+    /// What the answer's rows should sum to. By default it is recognised.
     pub row_sum: Option<RowSum>,
+    /// Is told of progress, and can cancel.
     pub monitor: Monitor,
 }
 
@@ -31,74 +35,44 @@ impl Default for CheckOptions {
     }
 }
 
+/// What is proved about an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
+    /// It is within the tolerance of the optimum.
     Pass,
+    /// It is further than the tolerance from the optimum.
     Wrong,
+    /// The tolerance lies inside the interval for its distance.
     Undecided,
 }
 
-/// An interval that is proved to contain ‖C − A*‖_F/‖A*‖_F.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Distance {
-    pub low: f64,
-    pub high: f64,
-}
-
-impl Distance {
-    fn verdict(self, tolerance: f64) -> Verdict {
-        match (self.high <= tolerance, self.low > tolerance) {
-            (true, _) => Verdict::Pass,
-            (false, true) => Verdict::Wrong,
-            (false, false) => Verdict::Undecided,
+impl Verdict {
+    fn of(distance: Distance, tolerance: f64) -> Self {
+        if distance.high <= tolerance {
+            Self::Pass
+        } else if distance.low > tolerance {
+            Self::Wrong
+        } else {
+            Self::Undecided
         }
     }
 }
 
-/// `[low, high]`. JSON has no infinity, so the largest float stands for it.
-impl Serialize for Distance {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        [self.low.min(f64::MAX), self.high.min(f64::MAX)].serialize(serializer)
-    }
-}
-
-impl fmt::Display for Distance {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // Widened by more than the rounding to three digits can take back.
-        let (low, high) = (short(self.low * 0.994), short(self.high * 1.006));
-        match () {
-            _ if self.low == f64::INFINITY => write!(f, "infinite"),
-            _ if self.low == 0.0 => write!(f, "at most {high}"),
-            _ if self.high <= self.low * 1.001 => write!(f, "about {}", short(self.high)),
-            _ => write!(f, "between {low} and {high}"),
-        }
-    }
-}
-
-/// One entry of the candidate beside the optimum's, both in the candidate's convention. Indices count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Entry {
-    pub row: usize,
-    pub column: usize,
-    pub found: f64,
-    pub expected: f64,
-}
-
-impl fmt::Display for Entry {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { row, column, found, expected } = self;
-        write!(f, "row {row}, column {column} (counting from 0) is {found:?}, where the optimum has {expected:?}")
-    }
-}
-
+/// The judgement of one answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Check {
+    /// It follows from the distance and the tolerance alone.
     pub verdict: Verdict,
+    /// From the optimum.
     pub distance: Distance,
+    /// The largest distance that passes.
     pub tolerance: f64,
+    /// The size of K.
     pub n: usize,
+    /// The η that the answer was judged for.
     pub eta: Eta,
+    /// The convention that it was judged in.
     pub row_sum: RowSum,
     /// Given unless the verdict is a pass.
     pub worst_entry: Option<Entry>,
@@ -142,50 +116,57 @@ pub fn check(affinity: &Affinity, eta: Eta, candidate: Candidate, options: &Chec
 
 /// A problem with its certified optimum, against which answers are judged.
 pub struct Reference<'a> {
-    pub(super) affinity: &'a Affinity<'a>,
-    pub(super) eta: Eta,
-    pub(super) options: CheckOptions,
-    pub(super) optimum: Certified,
+    solved: SolvedProblem<'a>,
+    options: CheckOptions,
     seconds: f64,
 }
 
 impl<'a> Reference<'a> {
+    /// Solves the problem, well enough to judge at the tolerance.
     pub fn new(affinity: &'a Affinity, eta: Eta, options: CheckOptions) -> Result<Self> {
         check_tolerance(options.tolerance)?;
         let start = Instant::now();
-        let optimum = optimum(affinity, eta, (options.tolerance * 1e-3).clamp(FINEST, 1e-9), &options.monitor)?;
-        Ok(Self { affinity, eta, options, optimum, seconds: start.elapsed().as_secs_f64() })
+        let optimum = optimum(affinity, eta, bound_to_resolve(options.tolerance).max(FINEST), &options.monitor)?;
+        Ok(Self { solved: SolvedProblem { affinity, eta, optimum }, options, seconds: start.elapsed().as_secs_f64() })
     }
 
+    /// Measures an answer, and diagnoses it if it is wrong.
     pub fn judge(&mut self, candidate: Candidate) -> Result<Check> {
-        let (start, n, tolerance) = (Instant::now(), self.affinity.n(), self.options.tolerance);
-        let size = match candidate {
-            Candidate::Dense(values) if values.len().isqrt().pow(2) == values.len() => values.len().isqrt(),
-            Candidate::Dense(_) => return Err(Error::input("the candidate is not a square matrix")),
-            Candidate::Sparse(matrix) => matrix.n(),
-        };
-        if size != n {
-            return Err(Error::Input(format!("the candidate is {size} × {size}, but K is {n} × {n}")));
-        }
+        let start = Instant::now();
+        let n = self.solved.affinity.n();
+        check_size(candidate, n)?;
         let row_sum = self.options.row_sum.or_else(|| convention(candidate, n)).unwrap_or_default();
         let rows = Rows::new(candidate, n, row_sum);
-        let mut distance = measure(&self.optimum, rows);
-        if distance.verdict(tolerance) == Verdict::Undecided {
-            let finer = optimum(self.affinity, self.eta, FINEST, &self.options.monitor)?;
-            if finer.error_bound() < self.optimum.error_bound() {
-                (distance, self.optimum) = (measure(&finer, rows), finer);
-            }
-        }
-        let verdict = distance.verdict(tolerance);
-        let worst_entry = (verdict != Verdict::Pass).then(|| rows.worst_entry(self.optimum.matrix())).flatten();
-        let diagnoses = if verdict == Verdict::Wrong { diagnose(self, rows, distance)? } else { Vec::new() };
+        let distance = self.decisive_distance(rows)?;
+
+        let CheckOptions { tolerance, ref monitor, .. } = self.options;
+        let verdict = Verdict::of(distance, tolerance);
+        let worst_entry = if verdict == Verdict::Pass { None } else { rows.worst_entry(self.solved.optimum.matrix()) };
+        let diagnoses = match verdict {
+            Verdict::Wrong => diagnose(&self.solved, rows, distance, tolerance, monitor)?,
+            Verdict::Pass | Verdict::Undecided => Vec::new(),
+        };
         let seconds = self.seconds + start.elapsed().as_secs_f64();
-        Ok(Check { verdict, distance, tolerance, n, eta: self.eta, row_sum, worst_entry, diagnoses, seconds })
+        Ok(Check { verdict, distance, tolerance, n, eta: self.solved.eta, row_sum, worst_entry, diagnoses, seconds })
+    }
+
+    /// The distance of an answer. If that does not decide, the problem is solved again as finely as floats allow.
+    fn decisive_distance(&mut self, rows: Rows) -> Result<Distance> {
+        let distance = measure(&self.solved.optimum, rows);
+        if Verdict::of(distance, self.options.tolerance) != Verdict::Undecided {
+            return Ok(distance);
+        }
+        let finer = optimum(self.solved.affinity, self.solved.eta, FINEST, &self.options.monitor)?;
+        if finer.error_bound() < self.solved.optimum.error_bound() {
+            self.solved.optimum = finer;
+        }
+        Ok(measure(&self.solved.optimum, rows))
     }
 
     /// The optimum, a candidate that was judged, and the size of their difference, all with row sums n.
     pub fn pictures(&self, candidate: Candidate, row_sum: RowSum) -> Vec<Plot> {
-        let (n, optimum) = (self.affinity.n(), self.optimum.matrix());
+        let optimum = self.solved.optimum.matrix();
+        let n = optimum.n();
         let rows = Rows::new(candidate, n, row_sum);
         let is_finite = |entry: &(usize, usize, f64)| entry.2.is_finite();
         let gaps =
@@ -198,19 +179,21 @@ impl<'a> Reference<'a> {
     }
 }
 
+fn check_size(candidate: Candidate, n: usize) -> Result<()> {
+    let size = match candidate {
+        Candidate::Dense(values) if values.len().isqrt().pow(2) == values.len() => values.len().isqrt(),
+        Candidate::Dense(_) => return Err(Error::input("the candidate is not a square matrix")),
+        Candidate::Sparse(matrix) => matrix.n(),
+    };
+    if size != n {
+        return Err(Error::Input(format!("the candidate is {size} × {size}, but K is {n} × {n}")));
+    }
+    Ok(())
+}
+
 pub(super) fn check_tolerance(tolerance: f64) -> Result<()> {
     if tolerance > 0.0 && tolerance.is_finite() {
         return Ok(());
     }
     Err(Error::Input(format!("the tolerance is {tolerance}; it must be positive and finite")))
-}
-
-pub(super) fn optimum(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Monitor) -> Result<Certified> {
-    let options = Options { tolerance: Some(tolerance), monitor: monitor.clone(), ..Options::default() };
-    Ok(solve(affinity, Target::Eta(eta), &options)?.certified)
-}
-
-pub(super) fn measure(optimum: &Certified, rows: Rows) -> Distance {
-    let [low, high] = optimum.distance(rows.candidate, rows.scale);
-    Distance { low, high }
 }

@@ -1,13 +1,37 @@
 //! Somebody's answer, read row by row whether it is dense or sparse.
 
-use rayon::prelude::*;
+use std::fmt;
 
-use super::Entry;
+use rayon::prelude::*;
+use serde::Serialize;
+
 use crate::checker::float::Candidate;
 use crate::{RowSum, Sparse};
 
 /// The convention is judged on this many rows.
 const SAMPLED_ROWS: usize = 33;
+/// Fewer rows than this are not worth handing to another thread.
+const ROWS_PER_TASK: usize = 128;
+
+/// One entry of the candidate beside the optimum's, both in the candidate's convention. Indices count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Entry {
+    /// Its row.
+    pub row: usize,
+    /// Its column.
+    pub column: usize,
+    /// The candidate's value.
+    pub found: f64,
+    /// The optimum's value.
+    pub expected: f64,
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { row, column, found, expected } = self;
+        write!(f, "row {row}, column {column} (counting from 0) is {found:?}, where the optimum has {expected:?}")
+    }
+}
 
 /// A candidate, scaled to row sums n.
 #[derive(Clone, Copy)]
@@ -60,7 +84,8 @@ impl<'a> Rows<'a> {
             let entry = |(column, found, expected)| Entry { row, column, found, expected };
             self.beside(optimum, row).map(entry).reduce(worse)
         };
-        let worst = (0..self.n).into_par_iter().with_min_len(128).filter_map(worst_of_row).reduce_with(worse)?;
+        let worst =
+            (0..self.n).into_par_iter().with_min_len(ROWS_PER_TASK).filter_map(worst_of_row).reduce_with(worse)?;
         Some(Entry { found: worst.found / self.scale, expected: worst.expected / self.scale, ..worst })
     }
 

@@ -6,7 +6,7 @@ use schemars::{JsonSchema, schema_for};
 use serde::{Deserialize, Serialize};
 
 use super::cases::{self, Case, Stored};
-use super::check::optimum;
+use super::solved::optimum;
 use crate::checker::certificate::Certificate;
 use crate::checker::exact;
 use crate::formats::{ResultFolder, json_line};

@@ -21,10 +21,12 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The size of K.
     pub fn n(&self) -> usize {
         self.k.len()
     }
 
+    /// K, with its shape and entries checked.
     pub fn affinity(&self) -> Result<Affinity<'static>> {
         if self.k.iter().any(|row| row.len() != self.n()) {
             return Err(Error::input("k is not a square matrix"));
@@ -70,6 +72,7 @@ impl Case {
         }
     }
 
+    /// With the version of the layout, as a file stores it.
     pub fn stored(self) -> Stored {
         Stored { format: super::FORMAT, case: self }
     }

@@ -11,13 +11,16 @@ const EXTENSIONS: [&str; 8] = ["json", "npy", "npz", "mtx", "mat", "csv", "tsv",
 /// No answer to a case needs a larger file.
 const MAX_BYTES: u64 = 64_000_000;
 
+/// A folder of answers, which stands in for a solver.
 pub struct AnswerFolder(PathBuf);
 
 impl AnswerFolder {
+    /// Fails unless the folder can be listed.
     pub fn open(folder: &Path) -> Result<Self> {
         folder.read_dir().map(|_| Self(folder.to_owned())).map_err(|cause| Error::from(cause).in_file(folder))
     }
 
+    /// Whether there is a file for this case.
     pub fn has_answer(&self, problem: &Problem) -> bool {
         !self.files(problem).is_empty()
     }
@@ -27,6 +30,7 @@ impl AnswerFolder {
         paths.filter(|path| path.is_file()).collect()
     }
 
+    /// The answer in the file for this case. A bad or missing file is a reply too.
     pub fn ask(&self, problem: &Problem) -> Reply {
         match &self.files(problem)[..] {
             [] => Reply::none(Reason::Missing, format!("there is no {}.json, .npy or the like", problem.id)),

@@ -14,7 +14,7 @@ pub use reply::{NoAnswer, Reason, Reply};
 pub use result::{CaseResult, CaseVerdict, Conformance, Counts, Failure};
 
 use super::cases::{Case, Problem};
-use super::check::{CheckOptions, Reference, check_tolerance};
+use super::check::{CheckOptions, check, check_tolerance};
 use super::rows::convention;
 use crate::checker::float::Candidate;
 use crate::{Result, RowSum};
@@ -22,6 +22,7 @@ use crate::{Result, RowSum};
 /// The most failures that a run shrinks and shows.
 pub const MAX_FAILURES: usize = 3;
 
+/// How a solver is judged.
 #[derive(Clone)]
 pub struct ConformOptions {
     /// Without a `row_sum`, the convention of most answers holds for all of them.
@@ -58,8 +59,11 @@ pub fn conform(
         Ok((solver(problem)?.of_size(problem.n()), start.elapsed().as_secs_f64()))
     };
     monitor.begin("running the cases", cases.len());
-    let replies = cases.iter().map(|case| monitor.advance(1).map_err(Into::into).and_then(|()| ask(&case.problem)));
-    let replies: Vec<(Reply, f64)> = replies.collect::<Result<_>>()?;
+    let mut replies: Vec<(Reply, f64)> = Vec::new();
+    for case in cases {
+        monitor.advance(1)?;
+        replies.push(ask(&case.problem)?);
+    }
 
     let row_sum = row_sum.unwrap_or_else(|| usual_convention(&replies));
     let check = CheckOptions { tolerance, row_sum: Some(row_sum), monitor: monitor.quiet() };
@@ -89,6 +93,7 @@ pub fn conform(
     })
 }
 
+/// The convention for row sums that most answers follow. The first of [`RowSum::ALL`] wins a tie.
 fn usual_convention(replies: &[(Reply, f64)]) -> RowSum {
     let vote =
         |(reply, _): &(Reply, f64)| reply.matrix().and_then(|a| convention(Candidate::Dense(a), a.len().isqrt()));
@@ -98,12 +103,10 @@ fn usual_convention(replies: &[(Reply, f64)]) -> RowSum {
 }
 
 fn judge(case: &Case, reply: &Reply, seconds: f64, options: &CheckOptions) -> Result<CaseResult> {
-    let checked =
-        match reply {
-            Reply::Matrix(a) => Ok(Reference::new(&case.problem.affinity()?, case.problem.eta, options.clone())?
-                .judge(Candidate::Dense(a))?),
-            Reply::None(no_answer) => Err(no_answer.clone()),
-        };
+    let checked = match reply {
+        Reply::Matrix(a) => Ok(check(&case.problem.affinity()?, case.problem.eta, Candidate::Dense(a), options)?),
+        Reply::None(no_answer) => Err(no_answer.clone()),
+    };
     Ok(CaseResult::new(case, checked, seconds))
 }
 

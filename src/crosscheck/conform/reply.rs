@@ -8,26 +8,33 @@ use serde::{Deserialize, Serialize};
 /// A message from a solver is cut to this many characters.
 const MAX_MESSAGE: usize = 400;
 
+/// A solver's reply to one case.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
     /// All n² entries, row by row.
     Matrix(Vec<f64>),
+    /// No matrix, for this reason.
     None(NoAnswer),
 }
 
 /// Not a wrong answer, and not a pass.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct NoAnswer {
+    /// The kind of failure.
     pub reason: Reason,
+    /// What happened, in words.
     pub message: String,
 }
 
+/// Why a case has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
     /// The solver said that it could not solve the case.
     Refusal,
+    /// The program ended, or the function raised an error.
     Crash,
+    /// No reply came in time.
     Timeout,
     /// The reply was not an n × n matrix of numbers.
     Garbage,
@@ -80,6 +87,7 @@ impl Reply {
         })
     }
 
+    /// The answer, if there is one.
     pub fn matrix(&self) -> Option<&[f64]> {
         match self {
             Self::Matrix(a) => Some(a),

@@ -7,30 +7,45 @@ use serde::{Deserialize, Serialize};
 use super::reply::{NoAnswer, Reason};
 use super::shrink::Trial;
 use crate::crosscheck::cases::{Case, Problem};
-use crate::crosscheck::check::optimum;
+use crate::crosscheck::solved::optimum;
 use crate::crosscheck::{Check, CheckOptions, Diagnosis, Distance, Entry, Verdict};
 use crate::{Result, RowSum};
 
+/// The optimum beside a failure is solved this well, so that every digit shown is right.
+const SHOWN_OPTIMUM_BOUND: f64 = 1e-12;
+/// A larger K does not fit on a line.
+const MAX_PRINTED_SIZE: usize = 4;
+
+/// The verdicts on a solver.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Conformance {
+    /// The version of this layout.
     pub format: u32,
+    /// How many cases had each verdict.
     pub counts: Counts,
+    /// The largest distance that passes.
     pub tolerance: f64,
     /// The convention in which every answer was judged.
     pub row_sum: RowSum,
     /// A few failures of different kinds, shrunk. The smallest wrong answer is first.
     pub failures: Vec<Failure>,
+    /// Every case, in the order in which it was asked.
     pub cases: Vec<CaseResult>,
     /// The names of the files that were written, if the run had a folder.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
 }
 
+/// How many cases had each [`CaseVerdict`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
+    /// Answers proved within the tolerance.
     pub pass: usize,
+    /// Answers proved outside it.
     pub wrong: usize,
+    /// Answers proved neither.
     pub undecided: usize,
+    /// Cases without an answer.
     pub no_answer: usize,
 }
 
@@ -52,25 +67,40 @@ impl Counts {
     }
 }
 
+/// A [`Verdict`] on a case's answer, or the lack of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CaseVerdict {
+    /// Proved within the tolerance.
     Pass,
+    /// Proved outside it.
     Wrong,
+    /// Proved neither.
     Undecided,
+    /// There was nothing to judge.
     NoAnswer,
 }
 
+/// How the solver did on one case.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CaseResult {
+    /// The case's permanent name.
     pub id: String,
+    /// What is proved about the answer.
     pub verdict: CaseVerdict,
+    /// The group of cases that it belongs to.
     pub family: String,
+    /// The bug that the case is meant to catch.
     pub hunts: String,
+    /// The size of K.
     pub n: usize,
+    /// From the optimum, if there was an answer.
     pub distance: Option<Distance>,
+    /// The entry furthest from the optimum's, unless the answer passed.
     pub worst_entry: Option<Entry>,
+    /// Why a wrong answer is wrong, the most telling reason first.
     pub diagnoses: Vec<Diagnosis>,
+    /// Why there was no answer, if there was none.
     pub no_answer: Option<NoAnswer>,
     /// How long the solver took to reply, its start included.
     pub seconds: f64,
@@ -120,11 +150,15 @@ impl CaseResult {
 pub struct Failure {
     /// The id of the case that it came from.
     pub from: String,
+    /// Whether `case` is a simpler one than that.
     pub is_shrunk: bool,
+    /// The simplest case found that fails in this way.
     pub case: Case,
-    /// The solver's answer and the optimum, in the run's convention.
+    /// The solver's answer, in the run's convention.
     pub answer: Option<Vec<Vec<f64>>>,
+    /// The optimum, likewise.
     pub expected: Vec<Vec<f64>>,
+    /// The verdict on `answer`.
     pub result: CaseResult,
     /// A shell command that runs this case alone, if the solver is a program.
     pub replay: Option<String>,
@@ -135,8 +169,9 @@ impl Failure {
         let (problem, n) = (&case.problem, case.problem.n());
         let rows = |values: &[f64]| values.chunks(n).map(<[f64]>::to_vec).collect();
         let divisor = options.row_sum.unwrap_or_default().divisor(n);
-        let expected =
-            optimum(&problem.affinity()?, problem.eta, 1e-12, &options.monitor)?.matrix().map(|a| a / divisor);
+        let expected = optimum(&problem.affinity()?, problem.eta, SHOWN_OPTIMUM_BOUND, &options.monitor)?
+            .matrix()
+            .map(|a| a / divisor);
         let (answer, expected) = (reply.matrix().map(rows), rows(&expected.to_dense()));
         Ok(Self { from: from.id.clone(), is_shrunk: problem != from, case, answer, expected, result, replay: None })
     }
@@ -152,28 +187,37 @@ impl fmt::Display for Conformance {
         )?;
         write!(f, "tolerance {tolerance:e}, row sums taken as {row_sum}")?;
         for family in self.cases.chunk_by(|a, b| a.family == b.family) {
-            let name = |result: &CaseResult| match (&result.no_answer, result.verdict) {
-                (_, CaseVerdict::Pass) => None,
-                (Some(no_answer), _) => Some(no_answer.reason.to_string()),
-                _ => Some(result.symptom().unwrap_or_else(|| "undecided".into())),
-            };
-            let mut names: Vec<String> = family.iter().filter_map(name).collect();
-            names.sort();
-            let tally: Vec<String> =
-                names.chunk_by(String::eq).map(|same| format!("{} {}", same.len(), same[0])).collect();
+            let tally = tally_of_symptoms(family);
             if !tally.is_empty() {
-                write!(f, "\n  {:<14}{}", family[0].family, tally.join(", "))?;
+                write!(f, "\n  {:<14}{tally}", family[0].family)?;
             }
         }
-        for Failure { from, is_shrunk, case, result, replay, .. } in &self.failures {
-            let shrunk = if *is_shrunk { ", shrunk to" } else { "," };
-            write!(f, "\n\n{from}{shrunk} n = {}, eta = {:?}", result.n, case.problem.eta.get())?;
-            if result.n <= 4 {
-                write!(f, ", K = {:?}", case.problem.k)?;
-            }
-            result.findings().iter().try_for_each(|finding| write!(f, "\n  {finding}"))?;
-            replay.iter().try_for_each(|replay| write!(f, "\n  replay: {replay}"))?;
+        self.failures.iter().try_for_each(|failure| write!(f, "\n\n{failure}"))
+    }
+}
+
+/// Such as "2 crash, 1 other-eta". It is empty if every case passed.
+fn tally_of_symptoms(results: &[CaseResult]) -> String {
+    let name = |result: &CaseResult| match &result.no_answer {
+        Some(no_answer) => no_answer.reason.to_string(),
+        None => result.symptom().unwrap_or_else(|| "undecided".into()),
+    };
+    let mut names: Vec<String> =
+        results.iter().filter(|result| result.verdict != CaseVerdict::Pass).map(name).collect();
+    names.sort();
+    let tally: Vec<String> = names.chunk_by(String::eq).map(|same| format!("{} {}", same.len(), same[0])).collect();
+    tally.join(", ")
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { from, is_shrunk, case, result, replay, .. } = self;
+        let shrunk = if *is_shrunk { ", shrunk to" } else { "," };
+        write!(f, "{from}{shrunk} n = {}, eta = {:?}", result.n, case.problem.eta.get())?;
+        if result.n <= MAX_PRINTED_SIZE {
+            write!(f, ", K = {:?}", case.problem.k)?;
         }
-        Ok(())
+        result.findings().iter().try_for_each(|finding| write!(f, "\n  {finding}"))?;
+        replay.iter().try_for_each(|replay| write!(f, "\n  replay: {replay}"))
     }
 }

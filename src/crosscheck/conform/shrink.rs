@@ -13,6 +13,8 @@ const MAX_CALLS: usize = 120;
 const MAX_TIME: Duration = Duration::from_secs(4);
 /// Single entries are simplified only in a matrix of at most this size.
 const SMALL: usize = 6;
+/// Numbers are rounded to this many digits after their first, in turn.
+const DECIMALS: [usize; 4] = [5, 2, 1, 0];
 
 /// A case with the solver's reply to it.
 pub struct Trial {
@@ -23,6 +25,7 @@ pub struct Trial {
 
 type Ask<'a> = dyn FnMut(&Problem) -> Result<(Reply, f64)> + 'a;
 
+/// The simplest case found that fails as `found` does.
 pub fn shrink(found: Trial, ask: &mut Ask, options: &CheckOptions, monitor: &Monitor) -> Result<Trial> {
     // Each try would cost another timeout.
     if is_timeout(&found.reply) {
@@ -97,7 +100,7 @@ impl Search<'_, '_> {
     }
 
     fn round(&mut self) -> Result<()> {
-        for digits in [5, 2, 1, 0] {
+        for digits in DECIMALS {
             let rounded = |x: f64| format!("{x:.digits$e}").parse().unwrap_or(x);
             let k = self.problem().k.iter().map(|row| row.iter().copied().map(rounded).collect()).collect();
             self.attempt(k, self.problem().eta.get())?;

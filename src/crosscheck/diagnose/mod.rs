@@ -8,11 +8,12 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::check::{Distance, Reference, measure};
+use super::distance::{Distance, measure};
 use super::rows::Rows;
+use super::solved::SolvedProblem;
 use crate::checker::sums::sum_of_squares;
 use crate::plot::short;
-use crate::{Result, RowSum};
+use crate::{Monitor, Result, RowSum};
 
 /// A fault is named if it accounts for this share of the distance.
 const MATERIAL_SHARE: f64 = 0.01;
@@ -20,23 +21,38 @@ const MATERIAL_SHARE: f64 = 0.01;
 const NEARER: f64 = 0.05;
 /// and is within this distance.
 const NEAR: f64 = 0.01;
+/// Sums that miss by less than this share of the distance count as right, so a tight tolerance hides no larger fault.
+const NEGLIGIBLE_MISS_SHARE: f64 = 1e-3;
+/// Sums that miss by more than this never count as right, however loose the tolerance.
+const MAX_FEASIBLE_MISS: f64 = 1e-4;
 
+/// A way of being wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Fault {
+    /// An entry is NaN or infinite.
     NotFinite,
+    /// It is right in another convention for row sums.
     OtherRowSum {
+        /// That convention.
         row_sum: RowSum,
     },
+    /// It is the optimum's transpose.
     Transposed,
+    /// It treats the diagonal in another way.
     OtherDiagonal,
-    /// With the η that the candidate does solve.
+    /// It is right for another η.
     OtherEta {
+        /// The η that the candidate does solve.
         eta: f64,
     },
+    /// It is a Sinkhorn scaling, which projects in another divergence.
     ScalingNotProjection,
+    /// Its negative entries matter.
     NegativeEntries,
+    /// Its row or column sums are off.
     Unconverged,
+    /// Its sums are right, but it is not the nearest such matrix.
     FeasibleNotOptimal,
 }
 
@@ -47,10 +63,13 @@ impl Fault {
     }
 }
 
+/// A fault that an answer has.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Diagnosis {
+    /// Which fault.
     #[serde(flatten)]
     pub fault: Fault,
+    /// The evidence, in a sentence.
     pub message: String,
 }
 
@@ -62,24 +81,33 @@ impl fmt::Display for Diagnosis {
 
 /// A wrong answer with finite entries, and what it is judged against.
 struct Suspect<'a> {
-    reference: &'a Reference<'a>,
+    solved: &'a SolvedProblem<'a>,
     rows: Rows<'a>,
     /// From the optimum, at least.
     distance: f64,
     /// ‖A*‖_F.
     norm: f64,
+    /// The largest distance that passes.
+    tolerance: f64,
+    monitor: &'a Monitor,
 }
 
 /// The most telling diagnosis comes first.
-pub(super) fn diagnose(reference: &Reference, rows: Rows, distance: Distance) -> Result<Vec<Diagnosis>> {
+pub(super) fn diagnose(
+    solved: &SolvedProblem,
+    rows: Rows,
+    distance: Distance,
+    tolerance: f64,
+    monitor: &Monitor,
+) -> Result<Vec<Diagnosis>> {
     let mut not_finite = Rows { scale: 1.0, ..rows }.entries().filter(|entry| !entry.2.is_finite());
     if let Some((i, j, value)) = not_finite.next() {
         let count = 1 + not_finite.count();
         let message = format!("{count} of the entries are not finite; the first, at row {i}, column {j}, is {value}");
         return Ok(vec![Diagnosis { fault: Fault::NotFinite, message }]);
     }
-    let norm = sum_of_squares(reference.optimum.matrix().parts().2).sqrt();
-    let suspect = Suspect { reference, rows, distance: distance.low, norm };
+    let norm = sum_of_squares(solved.optimum.matrix().parts().2).sqrt();
+    let suspect = Suspect { solved, rows, distance: distance.low, norm, tolerance, monitor };
     let mut found: Vec<Diagnosis> = suspect.other_row_sum().or_else(|| suspect.transposed()).into_iter().collect();
     if found.is_empty() {
         found = suspect.other_problem()?;
@@ -101,24 +129,24 @@ pub(super) fn diagnose(reference: &Reference, rows: Rows, distance: Distance) ->
 impl Suspect<'_> {
     /// Whether something at this distance from the candidate is what the candidate meant to be.
     fn is_explained_at(&self, distance: f64) -> bool {
-        distance <= (self.distance * NEARER).min(NEAR.max(self.reference.options.tolerance))
+        distance <= (self.distance * NEARER).min(NEAR.max(self.tolerance))
     }
 
     /// Whether an error with this sum of squares fails the check alone, or is a fair share of the whole.
     fn is_material(&self, squares: f64) -> bool {
-        squares.sqrt() / self.norm > self.reference.options.tolerance.min(self.distance * MATERIAL_SHARE)
+        squares.sqrt() / self.norm > self.tolerance.min(self.distance * MATERIAL_SHARE)
     }
 
     fn other_row_sum(&self) -> Option<Diagnosis> {
         let Rows { candidate, n, .. } = self.rows;
         let row_sum = super::rows::convention(candidate, n)?;
-        let distance = measure(&self.reference.optimum, Rows::new(candidate, n, row_sum));
+        let distance = measure(&self.solved.optimum, Rows::new(candidate, n, row_sum));
         let message = format!("its rows sum to {row_sum}, and in that convention its distance is {distance}");
         self.is_explained_at(distance.high).then_some(Diagnosis { fault: Fault::OtherRowSum { row_sum }, message })
     }
 
     fn transposed(&self) -> Option<Diagnosis> {
-        let optimum = &self.reference.optimum;
+        let optimum = &self.solved.optimum;
         let distance = self.rows.squares_from_transpose(optimum.matrix()).sqrt() / self.norm + optimum.error_bound();
         let message = format!(
             "this is the transpose of the optimum (within {}); look for a mix-up of row-major and column-major order",
@@ -129,7 +157,7 @@ impl Suspect<'_> {
 
     fn forbidden_diagonal(&self) -> Option<Diagnosis> {
         let squares = (0..self.rows.n).map(|i| self.rows.get(i, i).powi(2)).sum();
-        let is_used = !self.reference.affinity.diagonal().allows(0, 0) && self.is_material(squares);
+        let is_used = !self.solved.affinity.diagonal().allows(0, 0) && self.is_material(squares);
         let message = "the diagonal is forbidden, but the candidate's is not zero".to_owned();
         is_used.then_some(Diagnosis { fault: Fault::OtherDiagonal, message })
     }
@@ -159,8 +187,7 @@ impl Suspect<'_> {
         let n = self.rows.n;
         let misses = sums.iter().map(|sum| (sum / n as f64 - 1.0).abs()).enumerate().rev();
         let (at, miss) = misses.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-        // A loose tolerance must not make a matrix count as feasible, nor a tight one hide a far larger fault.
-        let allowed = self.reference.options.tolerance.max(self.distance * 1e-3).min(1e-4);
+        let allowed = self.tolerance.max(self.distance * NEGLIGIBLE_MISS_SHARE).min(MAX_FEASIBLE_MISS);
         if miss <= allowed.min(self.distance * MATERIAL_SHARE) {
             let message = format!(
                 "its sums are right to within {}, but it is not the nearest such matrix to K/eta; \

@@ -2,12 +2,18 @@
 
 use super::fit::Fit;
 use super::{Diagnosis, Fault, Suspect};
-use crate::crosscheck::check::{Distance, measure, optimum};
+use crate::crosscheck::distance::{Distance, measure};
+use crate::crosscheck::solved::{bound_to_resolve, optimum};
 use crate::{Affinity, Diagonal, Error, Eta, Result};
 
 /// An estimate this near to a usual mistake is tried as that mistake.
 const SNAP: f64 = 0.01;
+/// The fit takes the large entries first and leaves out the tiny ones, which an inexact solver has off its support too.
+const SHARES: [f64; 2] = [0.3, 0.02];
+/// A usual mistake is named if it leaves at most this many times the distance that the estimate leaves.
+const NAMED_ALLOWANCE: f64 = 2.0;
 
+/// An η whose optimum the candidate is near.
 struct Explanation {
     eta: f64,
     /// How `eta` comes from the requested one, if that is a usual mistake.
@@ -18,7 +24,7 @@ struct Explanation {
 impl Suspect<'_> {
     /// One changed setting is preferred to two.
     pub(super) fn other_problem(&self) -> Result<Vec<Diagnosis>> {
-        let (affinity, eta) = (self.reference.affinity, self.reference.eta.get());
+        let (affinity, eta) = (self.solved.affinity, self.solved.eta.get());
         let modes = Diagonal::ALL.into_iter().rev().filter(|&mode| mode != affinity.diagonal());
         let has_diagonal = self.is_material((0..self.rows.n).map(|i| self.rows.get(i, i).powi(2)).sum());
         let modes = modes.filter(|mode| mode.allows(0, 0) || !has_diagonal);
@@ -45,7 +51,7 @@ impl Suspect<'_> {
 
     /// Nearest to the requested η first.
     fn usual_mistakes(&self) -> [(f64, &'static str); 9] {
-        let (eta, n) = (self.reference.eta.get(), self.rows.n as f64);
+        let (eta, n) = (self.solved.eta.get(), self.rows.n as f64);
         [
             (eta / 2.0, "eta/2"),
             (eta * 2.0, "2·eta"),
@@ -61,16 +67,19 @@ impl Suspect<'_> {
 
     /// On its support an optimum has K_ij = u_i + v_j + η·A_ij, so η is a slope.
     fn estimated_eta(&self, affinity: &Affinity) -> Result<Option<Explanation>> {
-        let requested = self.reference.eta.get();
+        let requested = self.solved.eta.get();
         let point = |i, j, value| [value, affinity.entry(i, j) / requested];
-        let fit = Fit::new(self.rows, &[0.3, 0.02], point, &self.reference.options.monitor)?;
+        let fit = Fit::new(self.rows, &SHARES, point, self.monitor)?;
         // A change in η of a share δ moves the optimum by at most δ.
         let Some(ratio) = fit.slope.filter(|ratio| (ratio - 1.0).abs() > self.distance / 4.0) else { return Ok(None) };
         let estimate = ratio * requested;
-        let estimated = self.attempt(affinity, format!("{estimate:.11e}").parse().unwrap_or(estimate), None)?;
+        // Twelve digits drop the fit's rounding, so that a round η is shown as one.
+        let rounded = format!("{estimate:.11e}").parse().unwrap_or(estimate);
+        let estimated = self.attempt(affinity, rounded, None)?;
         let usual = self.usual_mistakes().into_iter().find(|(eta, _)| (eta / estimate - 1.0).abs() < SNAP);
         let named = usual.map(|(eta, formula)| self.attempt(affinity, eta, Some(formula))).transpose()?.flatten();
-        let good_enough = estimated.as_ref().map_or(f64::INFINITY, |estimated| 2.0 * estimated.distance.high);
+        let good_enough =
+            estimated.as_ref().map_or(f64::INFINITY, |estimated| NAMED_ALLOWANCE * estimated.distance.high);
         Ok(named.filter(|named| named.distance.high <= good_enough).or(estimated))
     }
 
@@ -79,10 +88,10 @@ impl Suspect<'_> {
         let (count, squares) =
             self.rows.entries().fold((0, 0.0), |(count, squares), (_, _, x)| (count + 1, squares + x * x));
         // ‖A*‖ does not fall as η does.
-        if squares.sqrt() <= self.norm || count > self.reference.optimum.matrix().nonzeros() {
+        if squares.sqrt() <= self.norm || count > self.solved.optimum.matrix().nonzeros() {
             return Ok(None);
         }
-        for (eta, formula) in self.usual_mistakes().into_iter().filter(|(eta, _)| *eta < self.reference.eta.get()) {
+        for (eta, formula) in self.usual_mistakes().into_iter().filter(|(eta, _)| *eta < self.solved.eta.get()) {
             if let Some(explanation) = self.attempt(affinity, eta, Some(formula))? {
                 return Ok(Some(explanation));
             }
@@ -91,7 +100,7 @@ impl Suspect<'_> {
     }
 
     fn attempt(&self, affinity: &Affinity, eta: f64, formula: Option<&'static str>) -> Result<Option<Explanation>> {
-        let (tolerance, monitor) = ((self.distance * 1e-3).min(1e-9), self.reference.options.monitor.quiet());
+        let (tolerance, monitor) = (bound_to_resolve(self.distance), self.monitor.quiet());
         let solved = Eta::new(eta).map_err(Error::from).and_then(|eta| optimum(affinity, eta, tolerance, &monitor));
         match solved.map(|other| measure(&other, self.rows)) {
             Ok(distance) => Ok(self.is_explained_at(distance.high).then_some(Explanation { eta, formula, distance })),

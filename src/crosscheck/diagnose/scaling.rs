@@ -20,10 +20,10 @@ impl Suspect<'_> {
         if n == 1 || !sums.chunks(n).any(is_levelled) {
             return Ok(None);
         }
-        let (affinity, monitor) = (self.reference.affinity, &self.reference.options.monitor);
+        let (affinity, monitor) = (self.solved.affinity, self.monitor);
         let fit =
             |x: &dyn Fn(f64) -> f64| Fit::new(self.rows, &SHARES, |i, j, a| [x(affinity.entry(i, j)), a.ln()], monitor);
-        let eta = self.reference.eta.get();
+        let eta = self.solved.eta.get();
         let scaled = if self.is_rebuilt(&fit(&f64::ln)?, &f64::ln, 1.0)? {
             "K".to_owned()
         } else {
@@ -45,11 +45,11 @@ impl Suspect<'_> {
 
     /// Whether exp(r_i + c_j + slope·x(K_ij)) gives back the candidate, on every pair.
     fn is_rebuilt(&self, fit: &Fit, x: &dyn Fn(f64) -> f64, slope: f64) -> Result<bool> {
-        let (affinity, n) = (self.reference.affinity, self.rows.n);
+        let (affinity, n) = (self.solved.affinity, self.rows.n);
         let norm = self.rows.entries().map(|(_, _, a)| a * a).sum::<f64>().sqrt();
         let mut allowance = (norm * AGREEMENT.min(self.distance * super::NEARER)).powi(2);
         for i in 0..n {
-            self.reference.options.monitor.poll()?;
+            self.monitor.poll()?;
             for j in 0..n {
                 let x = if affinity.diagonal().allows(i, j) { x(affinity.entry(i, j)) } else { f64::NEG_INFINITY };
                 let rebuilt =

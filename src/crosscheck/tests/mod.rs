@@ -3,7 +3,7 @@ mod conform;
 mod replies;
 
 use super::cases::Problem;
-use super::check::optimum;
+use super::solved::optimum;
 use crate::{Diagonal, Eta, Monitor};
 
 /// The optimum of the problem with η times `factor`, row by row.

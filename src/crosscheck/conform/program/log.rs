@@ -32,9 +32,9 @@ impl Log {
     pub fn record(&self, output: &[u8]) {
         let kept = &mut *self.kept();
         for bytes in [std::mem::take(&mut kept.heading).as_bytes(), output] {
-            let room = bytes.len().min(MAX_LOG - kept.text.len());
-            kept.text.extend_from_slice(&bytes[..room]);
-            kept.dropped += bytes.len() - room;
+            let fitting = bytes.len().min(MAX_LOG - kept.text.len());
+            kept.text.extend_from_slice(&bytes[..fitting]);
+            kept.dropped += bytes.len() - fitting;
         }
         kept.tail.extend_from_slice(&output[output.len().saturating_sub(TAIL)..]);
         kept.tail.drain(..kept.tail.len().saturating_sub(TAIL));

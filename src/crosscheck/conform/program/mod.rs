@@ -8,19 +8,23 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use self::log::Log;
-use self::process::{Line, Process};
+use self::process::{OutputLine, Process};
 use super::reply::{Reason, Reply, means_to_answer};
 use crate::crosscheck::cases::Problem;
 use crate::{Error, Monitor, Result};
 
+/// How often a wait for a reply looks for a cancellation, or for the end of the program.
 const POLL: Duration = Duration::from_millis(20);
 /// How long the output of a program that has ended may take to arrive.
 const GRACE: Duration = Duration::from_millis(300);
+/// How long a program may take to end once it has no more input.
+const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 /// The run gives up after this many timeouts in a row, if the program has never replied,
 const PATIENCE_AT_FIRST: usize = 3;
 /// and otherwise after this many.
 const PATIENCE: usize = 16;
 
+/// A solver that runs as a child process.
 pub struct Program {
     command: Vec<OsString>,
     timeout: Duration,
@@ -37,12 +41,11 @@ impl Program {
         Self { command, timeout, monitor, process: None, log: Log::default(), has_replied: false, timeouts_in_a_row: 0 }
     }
 
+    /// Sends one case and waits for the reply. Only a program that cannot be started, or a cancellation, is an error.
     pub fn ask(&mut self, problem: &Problem) -> Result<Reply> {
-        if self.timeouts_in_a_row >= if self.has_replied { PATIENCE } else { PATIENCE_AT_FIRST } {
-            return Ok(Reply::none(
-                Reason::Skipped,
-                format!("not asked, after {} timeouts in a row", self.timeouts_in_a_row),
-            ));
+        let patience = if self.has_replied { PATIENCE } else { PATIENCE_AT_FIRST };
+        if self.timeouts_in_a_row >= patience {
+            return Ok(Reply::none(Reason::Skipped, format!("not asked, after {patience} timeouts in a row")));
         }
         self.log.begin_case(&problem.id);
         let mut process = self.process.take().map_or_else(|| Process::start(&self.command, &self.log), Ok)?;
@@ -50,7 +53,11 @@ impl Program {
         match &reply {
             Reply::None(none) if none.reason == Reason::Timeout => self.timeouts_in_a_row += 1,
             Reply::None(none) if none.reason == Reason::Crash => self.timeouts_in_a_row = 0,
-            _ => (self.process, self.has_replied, self.timeouts_in_a_row) = (Some(process), true, 0),
+            _ => {
+                self.process = Some(process);
+                self.has_replied = true;
+                self.timeouts_in_a_row = 0;
+            }
         }
         Ok(reply)
     }
@@ -89,13 +96,13 @@ impl Program {
     /// Ends the program, and returns what it printed besides its replies.
     pub fn finish(mut self) -> Vec<u8> {
         if let Some(mut process) = self.process.take() {
-            process.wait(Duration::from_secs(1));
+            process.wait(TIME_TO_EXIT);
         }
         self.log.contents()
     }
 }
 
-fn reply_in(line: &Line, problem: &Problem) -> Option<Reply> {
+fn reply_in(line: &OutputLine, problem: &Problem) -> Option<Reply> {
     // A progress bar may have been drawn on the same line.
     let text = line.text.trim_ascii().rsplit(|&byte| byte == b'\r').next()?;
     if !line.is_cut {

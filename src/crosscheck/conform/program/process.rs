@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Weak};
-use std::thread::{self, JoinHandle};
+use std::thread::{self, Builder, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::log::Log;
@@ -13,9 +13,13 @@ use crate::{Error, Result};
 
 /// At most this many lines wait to be read. A program that prints faster is slowed down.
 pub const QUEUE: usize = 2;
+/// Several times the longest answer to a case.
 const MAX_LINE: u64 = 16_000_000;
+/// What a pipe holds on Linux, so one read empties it.
+const PIPE_BYTES: usize = 1 << 16;
 
-pub struct Line {
+/// A line of standard output.
+pub struct OutputLine {
     pub text: Vec<u8>,
     /// Whether this is only a piece of a line that is too long.
     pub is_cut: bool,
@@ -26,7 +30,7 @@ pub struct Process {
     child: Child,
     _group: Group,
     requests: Option<Sender<Vec<u8>>>,
-    pub lines: Receiver<Line>,
+    pub lines: Receiver<OutputLine>,
     errors: JoinHandle<()>,
     /// The thread that reads standard error stops once this is gone.
     _alive: Arc<()>,
@@ -43,12 +47,15 @@ impl Process {
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), stderr) = pipes.expect("all three are piped");
 
-        let ((requests, pending), (sender, lines)) = (channel::<Vec<u8>>(), sync_channel(QUEUE));
-        thread::spawn(move || pending.iter().try_for_each(|request| stdin.write_all(&request)));
-        thread::spawn(move || forward_lines(stdout, &sender));
+        // A limit on memory or on processes can refuse a thread, and `thread::spawn` would then panic.
+        let (requests, pending) = channel::<Vec<u8>>();
+        let send = move || pending.iter().try_for_each(|request| stdin.write_all(&request));
+        Builder::new().spawn(send).map_err(cannot_start)?;
+        let (sender, lines) = sync_channel(QUEUE);
+        Builder::new().spawn(move || forward_lines(stdout, &sender)).map_err(cannot_start)?;
         let (log, alive) = (log.clone(), Arc::new(()));
         let watch = Arc::downgrade(&alive);
-        let errors = thread::spawn(move || record(stderr, &log, &watch));
+        let errors = Builder::new().spawn(move || record(stderr, &log, &watch)).map_err(cannot_start)?;
         Ok(Self { child, _group: group, requests: Some(requests), lines, errors, _alive: alive })
     }
 
@@ -79,20 +86,20 @@ impl Drop for Process {
     }
 }
 
-fn forward_lines(output: impl Read, lines: &SyncSender<Line>) {
-    let (mut output, mut was_cut) = (BufReader::with_capacity(1 << 16, output), false);
+fn forward_lines(output: impl Read, lines: &SyncSender<OutputLine>) {
+    let (mut output, mut was_cut) = (BufReader::with_capacity(PIPE_BYTES, output), false);
     loop {
         let mut text = Vec::new();
         let Ok(length @ 1..) = (&mut output).take(MAX_LINE).read_until(b'\n', &mut text) else { return };
         let goes_on = length as u64 == MAX_LINE && !text.ends_with(b"\n");
-        if lines.send(Line { text, is_cut: std::mem::replace(&mut was_cut, goes_on) || goes_on }).is_err() {
+        if lines.send(OutputLine { text, is_cut: std::mem::replace(&mut was_cut, goes_on) || goes_on }).is_err() {
             return;
         }
     }
 }
 
 fn record(mut output: impl Read, log: &Log, alive: &Weak<()>) {
-    let mut buffer = vec![0; 1 << 16];
+    let mut buffer = vec![0; PIPE_BYTES];
     while let (Ok(length @ 1..), 1..) = (output.read(&mut buffer), alive.strong_count()) {
         log.record(&buffer[..length]);
     }
