@@ -16,6 +16,7 @@ pub mod matrix;
 pub mod proofs;
 pub mod rho;
 pub mod solvers;
+mod undecided;
 
 pub use claim::witness::{Recheck, recheck};
 pub use dsverify_checker::Error;

@@ -12,6 +12,7 @@ pub use draw::{Draw, instance_seed};
 pub use run::{Counts, Ending, MutantRun, Plan, Replay, Run, Testable, UndecidedInstance};
 
 use crate::solvers::Oracle;
+pub use crate::undecided::{Undecided, require};
 
 /// A statement that can be tested on instances of type `I`. `M` names its mutants.
 pub struct Claim<I, M: 'static> {
@@ -77,11 +78,6 @@ pub trait Instance: Serialize + DeserializeOwned + Send + Sync {
     fn validate(&self) -> Result<(), String>;
 }
 
-/// Fails with `message` unless `condition` holds.
-pub fn require(condition: bool, message: impl Into<String>) -> Result<(), String> {
-    if condition { Ok(()) } else { Err(message.into()) }
-}
-
 /// The arithmetic behind a claim's outcomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -139,16 +135,6 @@ impl Outcome {
     /// Both conclusions.
     pub fn and(self, other: impl FnOnce() -> Self) -> Self {
         if self == Self::Held { other() } else { self }
-    }
-}
-
-/// Why an instance could not be decided: most often, a solver's proposal failed its check.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Undecided(pub String);
-
-impl From<crate::Error> for Undecided {
-    fn from(error: crate::Error) -> Self {
-        Self(error.to_string())
     }
 }
 

@@ -4,7 +4,7 @@ use dsverify_checker::float::{self, Certified};
 use dsverify_checker::{Affinity, Eta, Monitor};
 
 use super::{Oracle, Proposed};
-use crate::claim::{Undecided, require};
+use crate::undecided::{Undecided, require};
 
 /// The two independent routes to an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use dsverify_checker::exact::common_denominator;
 use serde::{Deserialize, Serialize};
 
 use super::{Oracle, Proposed};
-use crate::claim::{Undecided, require};
 use crate::matrix::{Matrix, float, pairs, sum};
+use crate::undecided::{Undecided, require};
 
 pub trait LinearSolver: Sync {
     /// The column of each row in a permutation of the greatest total weight. `weights` is n × n, row by row.

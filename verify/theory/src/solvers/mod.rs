@@ -22,7 +22,7 @@ pub use normalisation::{KL_TOLERANCE, Normaliser};
 pub use projection::{ExactProjector, Projection};
 pub use spectral::SpectralSolver;
 
-use crate::claim::Undecided;
+use crate::undecided::Undecided;
 
 /// A solver's answer, or its excuse.
 pub type Proposed<T> = Result<T, String>;

@@ -5,8 +5,8 @@ use dsverify_checker::exact::common_denominator;
 use nalgebra::{DMatrix, DVector};
 
 use super::{Oracle, Proposed};
-use crate::claim::{Undecided, require};
 use crate::matrix::{Matrix, float, pairs};
+use crate::undecided::{Undecided, require};
 
 /// How far an entry of a proposed KL projection may lie from that of the reference scaling.
 pub const KL_TOLERANCE: f64 = 1e-6;

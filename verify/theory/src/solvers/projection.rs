@@ -4,8 +4,8 @@ use dsverify_checker::Rational;
 use dsverify_checker::exact::{self, Dual, Problem};
 
 use super::{Oracle, Proposed};
-use crate::claim::Undecided;
 use crate::matrix::{Matrix, ratio};
+use crate::undecided::Undecided;
 
 pub trait ExactProjector: Sync {
     /// Duals that prove optimality.

@@ -3,9 +3,9 @@
 use nalgebra::DMatrix;
 
 use super::{Oracle, Proposed};
-use crate::claim::{Undecided, require};
 use crate::graph::{Frame, Graph};
 use crate::matrix::float;
+use crate::undecided::{Undecided, require};
 
 /// How far a proposed subspace may lie from the true one.
 const TOLERANCE: f64 = 1e-7;
