@@ -7,6 +7,7 @@ mod console;
 mod explain;
 mod generate;
 mod input;
+mod out_of_memory;
 mod recheck;
 mod replay;
 mod report;
@@ -95,6 +96,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let console = Console::new(program, json);
     let outcome = signals::install()
+        .and_then(|()| out_of_memory::install())
         .map_err(Error::from)
         .and_then(|()| start_threads(threads))
         .and_then(|pool| pool.install(|| command.run(&console)));

@@ -2,15 +2,12 @@
 
 use std::ffi::c_int;
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use signal_hook::consts::signal;
 use signal_hook::{flag, low_level};
 
-use super::Status;
 use crate::formats::INTERRUPTS;
-use crate::memory;
 
 /// Installs the handlers, for the rest of the process's life.
 pub(super) fn install() -> io::Result<()> {
@@ -20,12 +17,7 @@ pub(super) fn install() -> io::Result<()> {
     }
     // With any handler, a write past `ulimit -f` is an error like a full disk.
     #[cfg(unix)]
-    flag::register(signal::SIGXFSZ, Arc::default())?;
-    // The budget foresees the large allocations. If the limit refuses another, Rust prints its size and aborts.
-    if memory::allocations_can_fail() {
-        let always = Arc::new(AtomicBool::new(true));
-        flag::register_conditional_shutdown(signal::SIGABRT, Status::BadInput as c_int, always)?;
-    }
+    flag::register(signal::SIGXFSZ, std::sync::Arc::default())?;
     Ok(())
 }
 

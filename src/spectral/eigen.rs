@@ -46,9 +46,7 @@ pub fn spectrum(graph: &Graph, vectors: usize, values: usize, seed: u64, monitor
     let width = (sought.values + 4 + sought.values / 5).next_multiple_of(LANES);
     let is_dense = n <= ALWAYS_DENSE || 3 * width > n - zeros;
     let floats = if is_dense && sought.values > 0 { 4 * n } else { 5 * width + vectors };
-    if 8.0 * n as f64 * floats as f64 > memory::budget() as f64 {
-        return Err(Error::Input(format!("{vectors} eigenvectors of {n} points do not fit in memory")));
-    }
+    memory::admit(&format!("{vectors} eigenvectors of {n} points"), 8.0 * n as f64 * floats as f64)?;
     let found = if sought.values == 0 {
         Ritz { values: Vec::new(), residuals: Vec::new(), block: Block::zeros(n, 1), converged: true }
     } else if is_dense {

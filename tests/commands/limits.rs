@@ -15,6 +15,7 @@ fn a_job_past_the_limit_is_refused_with_its_size() {
         run("solve k.npy --eta 1").is_refused("MB of memory");
         run("check k.npy k.npy --eta 1").is_refused("MB of memory");
         run("cluster x.npy --kernel rbf --clusters 2 --normalize kl").is_refused("512.00 MB");
+        run("solve x.npy --kernel rbf --eta 1 --certificate c.json").is_refused("GB of memory");
         run("generate wsbm --size 2000 --out big.npy").is_refused("800.08 MB");
         run("generate subspaces --size 3000000 --out big.npy").is_refused("1.01 GB");
         run("conform --case /dev/zero -- cat").is_refused("past the limit");
@@ -28,4 +29,8 @@ fn an_allocation_that_nothing_foresaw_is_a_refusal_too() {
     let folder = Folder::new();
     folder.run("generate wsbm --size 100 --out k.npy").exits(0);
     folder.shell("ulimit -d 100000; dsverify --threads 2 solve k.npy --eta 1 --method qp").is_refused("memory");
+    // The points fit, but not with their factorisation.
+    folder.run("generate subspaces --size 1000 --ambient 4000 --out x.npy").exits(0);
+    let outcome = folder.shell("ulimit -v 125000; dsverify --threads 1 solve x.npy --kernel lsr --neighbors 5");
+    outcome.is_refused("64.00 MB of memory");
 }

@@ -8,7 +8,7 @@ use crate::{Affinity, Diagonal, Error, Eta, Result};
 
 /// An estimate this near to a usual mistake is tried as that mistake.
 const SNAP: f64 = 0.01;
-/// The fit takes the large entries first and leaves out the tiny ones, which an inexact solver has off its support too.
+/// The fit takes entries above each of these shares of their row's largest. Smaller ones may be a solver's error.
 const SHARES: [f64; 2] = [0.3, 0.02];
 /// A usual mistake is named if it leaves at most this many times the distance that the estimate leaves.
 const NAMED_ALLOWANCE: f64 = 2.0;

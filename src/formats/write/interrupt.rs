@@ -31,6 +31,12 @@ impl Hold {
         let hold = Self(());
         poll(&Monitor::default()).map(|()| hold)
     }
+
+    /// Fails if a signal has been kept waiting, so that it does not wait for the whole job.
+    pub fn end(self) -> Result<()> {
+        drop(self);
+        poll(&Monitor::default())
+    }
 }
 
 impl Drop for Hold {

@@ -31,6 +31,7 @@ pub(super) fn check_writable(path: &Path) -> Result<()> {
 
 /// Fails, in the name of `output`, unless a file can be made in `folder`.
 pub(super) fn check_room_in(folder: &Path, output: &Path) -> Result<()> {
-    let _hold = Hold::begin()?;
-    draft::create(folder, true).map(drop).map_err(cannot_write(output))
+    let hold = Hold::begin()?;
+    draft::create(folder, true).map_err(cannot_write(output))?;
+    hold.end()
 }
