@@ -63,6 +63,11 @@ def as_array(values: Matrix) -> Array:
     return rows.indptr.astype(np.uintp), rows.indices.astype(np.uint32), rows.data, rows.shape[1]
 
 
+def is_ready(values: Matrix) -> bool:
+    """Whether the native module can take it as it is. For a small K, the general conversion shows in the time."""
+    return type(values) is np.ndarray and values.ndim == 2 and values.dtype == np.float64 and values.flags.carray
+
+
 def with_input(
     k: Matrix,
     kernel: str | None,
@@ -80,7 +85,9 @@ def with_input(
     A job that writes files must not allow it, since they would be about Kᵀ.
     """
     options = (kernel, number("bandwidth", bandwidth), number("gamma", gamma), diagonal)
-    if kernel is None and sparse.issparse(k):
+    if is_ready(k):
+        array = k
+    elif kernel is None and sparse.issparse(k):
         array = as_array(k)
     else:
         array = dense(k)

@@ -26,7 +26,8 @@ class Result:
 
     def __init__(self, views: Views) -> None:
         self._json, self._text, self._page = views
-        self.__dict__.update(DECODER.decode(self._json))
+        # `decode` would also search for white space at both ends, and there is none.
+        self.__dict__.update(DECODER.raw_decode(self._json)[0])
 
     def to_dict(self) -> dict[str, Any]:
         """The fields, as plain JSON values."""
