@@ -1,28 +1,53 @@
 //! Doubly stochastic clustering, with a proof behind every answer. Solvers propose, the checker decides.
-#![forbid(unsafe_code)]
+//!
+//! [`solve::solve`] is the place to start. With `default-features = false` this crate has only that solver, the
+//! checkers, and their types. The feature `suite` adds the theorems, clustering, files, cross-checks and reports, and
+//! `cli` adds the command.
 
+#[cfg(feature = "cli")]
 pub mod cli;
-pub mod cluster;
+#[cfg(feature = "suite")]
 pub mod coq;
+#[cfg(feature = "suite")]
 pub mod crosscheck;
-mod error;
+#[cfg(feature = "suite")]
 pub mod experiments;
-pub mod explain;
-pub mod formats;
+#[cfg(feature = "suite")]
 pub mod jobs;
-pub mod kernels;
 pub mod memory;
-pub mod normalize;
+#[cfg(feature = "suite")]
 pub mod plot;
+#[cfg(feature = "suite")]
 pub mod proposers;
+#[cfg(feature = "suite")]
 pub mod recheck;
+#[cfg(feature = "suite")]
 pub mod report;
-mod row_sum;
-pub mod solve;
-pub mod spectral;
 
-pub use dsverify_checker as checker;
-pub use dsverify_checker::{Affinity, Diagonal, Eta, Monitor, Rational, Sparse};
+pub use dsverify_base::{Error, Result, RowSum};
+pub use dsverify_checker::matrix::DMatrix;
+pub use dsverify_checker::{self as checker, Affinity, Dense, Diagonal, Eta, Matrix, Monitor, Rational, Sparse};
+#[cfg(feature = "suite")]
+pub use dsverify_clustering::{cluster, explain, normalize, spectral};
+#[cfg(feature = "suite")]
+pub use dsverify_formats as formats;
+pub use dsverify_repair as repair;
+pub use dsverify_solver::kernels;
+#[cfg(feature = "suite")]
 pub use dsverify_theory as theory;
-pub use error::{Error, Result};
-pub use row_sum::RowSum;
+
+/// The solvers. Each proposes duals, and only what the checker makes of them is returned.
+///
+/// ```
+/// use dsverify::solve::{Options, Target, solve};
+/// use dsverify::{Affinity, Diagonal, Eta};
+///
+/// let k = Affinity::dense(vec![0.0, 1.0, 4.0, 1.0, 0.0, 4.0, 4.0, 4.0, 0.0], Diagonal::Keep)?;
+/// let solution = solve(&k, Target::Eta(Eta::new(0.5)?), &Options::default())?;
+/// assert!(solution.certified.error_bound() <= 1e-9);
+/// assert_eq!(solution.certified.matrix().nonzeros(), 6);
+/// # Ok::<(), dsverify::Error>(())
+/// ```
+pub mod solve {
+    pub use dsverify_solver::solve::*;
+}

@@ -1,9 +1,10 @@
 //! This crate's solvers, offered to the claims of the theory crate, which checks whatever they propose.
 
+use crate::Matrix;
 use crate::checker::{exact, float};
 use crate::normalize::{kl, l1};
 use crate::solve::{self, Method, Options, Target, lp};
-use crate::spectral::{self, Graph, Scaling, Weights};
+use crate::spectral::{self, Graph, Scaling};
 use crate::theory::solvers::{
     ExactProjector, FloatProjector, LinearSolver, Normaliser, PairBound, Proposed, Route, Search, Solvers,
     SpectralSolver,
@@ -50,19 +51,19 @@ impl LinearSolver for Ours {
 impl Normaliser for Ours {
     fn nearest_in_l1(&self, target: &[f64]) -> Proposed<Vec<f64>> {
         let eta = Eta::new(1.0).expect("1 is in range");
-        proposed(l1::linear_program(&Weights::Dense(target.into()), eta, Diagonal::Keep)).map(Weights::into_dense)
+        proposed(l1::linear_program(&Matrix::square(target), eta, Diagonal::Keep)).map(Matrix::into_dense)
     }
 
     fn nearest_in_kl(&self, target: &[f64]) -> Proposed<Option<Vec<f64>>> {
-        match kl::project(&Weights::Dense(target.into()), &Monitor::default()) {
-            Err(Error::Input(_)) => Ok(None),
+        match kl::project(&Matrix::square(target), &Monitor::default()) {
+            Err(Error::NoScaling(_)) => Ok(None),
             found => proposed(found).map(|scaled| Some(scaled.matrix.into_dense())),
         }
     }
 }
 
 fn on_graph<T>(weights: &[f64], job: impl FnOnce(&Graph, &Monitor) -> Result<T>) -> Proposed<T> {
-    proposed(Graph::new(Weights::Dense(weights.into())).and_then(|graph| job(&graph, &Monitor::default())))
+    proposed(Graph::new(Matrix::square(weights)).and_then(|graph| job(&graph, &Monitor::default())))
 }
 
 impl SpectralSolver for Ours {

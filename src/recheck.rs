@@ -5,29 +5,89 @@ use std::fmt;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::checker::certificate::{Certificate, FORMAT, Finding};
-use crate::{Error, Monitor, Result, solve, theory};
+use crate::checker::certificate::{Certificate, Claim, ExactClaim, FloatClaim, check_format};
+use crate::checker::exact;
+use crate::checker::float::{Certified, Dual, Residuals};
+use crate::{Affinity, Error, Monitor, Rational, Result, repair, solve, theory};
 
+/// A proved claim that is looser than this says too little to pass.
+pub const DEFAULT_TOLERANCE: f64 = 1e-4;
+/// The reference checker computes every entry of a kernel. One costs its dimension, and about this many steps more.
+const STEPS_PER_ENTRY: f64 = 40.0;
+/// This many steps take a few minutes on two cores.
+const MAX_REFERENCE_STEPS: f64 = 2e12;
+
+/// What rechecking found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
+    /// The claim is proved, and the bound is within the tolerance.
     Valid,
+    /// The claim is not proved.
     Invalid,
+    /// The claim is proved, but the bound is above the tolerance.
+    Weak,
 }
 
+/// Which checker judges a certificate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Checker {
+    /// The small one, in exact arithmetic. It always judges an exact certificate.
+    #[default]
+    Reference,
+    /// The one that `solve` uses, in floats.
+    Fast,
+}
+
+/// How to recheck.
+#[derive(Clone)]
+pub struct Options {
+    /// The largest proved bound that is valid, and not weak.
+    pub tolerance: f64,
+    /// The checker for a float certificate.
+    pub checker: Checker,
+    /// Watches the check.
+    pub monitor: Monitor,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { tolerance: DEFAULT_TOLERANCE, checker: Checker::default(), monitor: Monitor::default() }
+    }
+}
+
+/// The verdict on a file, with its grounds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Recheck {
+    /// Whether the file proves what it says.
     pub verdict: Verdict,
     /// What the file proves, or where and by how much it fails.
     pub reason: String,
+    /// For a certificate, what was proved.
+    #[serde(flatten)]
+    pub proof: Option<Proof>,
     /// The claim that a witness is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claim: Option<String>,
 }
 
+/// What a checker proved from a certificate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Proof {
+    /// At least the distance of the duals' matrix from the optimum. It is infinite, and `null` in JSON, if none is known.
+    pub error_bound: f64,
+    /// The checker that proved it.
+    pub checker: Checker,
+}
+
 impl fmt::Display for Recheck {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let verdict = if self.verdict == Verdict::Valid { "valid" } else { "invalid" };
+        let verdict = match self.verdict {
+            Verdict::Valid => "valid",
+            Verdict::Invalid => "invalid",
+            Verdict::Weak => "weak",
+        };
         match &self.claim {
             Some(claim) => write!(f, "{verdict} witness against {claim}: {}", self.reason),
             None => write!(f, "{verdict} certificate: {}", self.reason),
@@ -40,39 +100,120 @@ impl fmt::Display for Recheck {
 struct Heading {
     format: u32,
     claim: Option<IgnoredAny>,
+    exact: Option<IgnoredAny>,
+    float: Option<IgnoredAny>,
 }
 
-pub fn recheck(json: &str, monitor: &Monitor) -> Result<Recheck> {
+/// Judges the text of a certificate or of a witness.
+pub fn recheck(json: &str, options: &Options) -> Result<Recheck> {
+    solve::check_tolerance(options.tolerance)?;
     let json = json.trim_start_matches('\u{feff}');
+    // A certificate can be large, so it is parsed once. Only another kind of file is parsed again.
+    let fault = match serde_json::from_str::<Certificate>(json) {
+        Ok(certificate) => return recheck_certificate(certificate, options),
+        Err(fault) => fault,
+    };
     let unreadable = |cause| Error::Input(format!("not a certificate or a witness: {cause}"));
-    let verdict = |valid| if valid { Verdict::Valid } else { Verdict::Invalid };
-    let heading: Heading = serde_json::from_str(json).map_err(unreadable)?;
-    if heading.claim.is_some() {
-        let theory::Recheck { claim, valid, reason } = theory::recheck(json)?;
-        return Ok(Recheck { verdict: verdict(valid), reason, claim: Some(claim) });
+    match serde_json::from_str(json).map_err(unreadable)? {
+        Heading { claim: Some(_), exact: None, float: None, .. } => {
+            let theory::Recheck { claim, valid, reason } = theory::recheck(json)?;
+            let verdict = if valid { Verdict::Valid } else { Verdict::Invalid };
+            Ok(Recheck { verdict, reason, proof: None, claim: Some(claim) })
+        }
+        Heading { claim: Some(_), .. } => Err(Error::input("it has the keys of both a certificate and a witness")),
+        Heading { format, .. } => Err(check_format(format).map_or_else(Error::from, |()| unreadable(fault))),
     }
-    let certificate = match heading.format {
-        FORMAT => serde_json::from_str(json).map_err(unreadable)?,
-        format => Certificate { format, exact: None, float: None },
-    };
-    let (valid, reason) = match certificate.recheck(solve::max_pairs(), monitor)? {
-        Finding::Optimal(optimum) => (
-            true,
-            format!("the duals prove the exact optimum, which has {} non-zeros", optimum.quotient().0.nonzeros()),
-        ),
-        Finding::WithinBound(certified) => {
-            (true, format!("the matrix of these duals is within {:e} of the optimum", certified.error_bound()))
+}
+
+/// Judges a certificate that is already parsed.
+pub fn recheck_certificate(certificate: Certificate, options: &Options) -> Result<Recheck> {
+    match certificate.into_claim()? {
+        Claim::Exact(claim) => Ok(recheck_exact(&claim)),
+        Claim::Float(claim) => recheck_float(&claim, options),
+    }
+}
+
+fn recheck_exact(ExactClaim { problem, dual }: &ExactClaim) -> Recheck {
+    let (verdict, error_bound, reason) = match exact::check(problem, dual) {
+        Ok(optimum) => {
+            let nonzeros = optimum.quotient().0.nonzeros();
+            (Verdict::Valid, 0.0, format!("the duals prove the exact optimum, which has {nonzeros} non-zeros"))
         }
-        Finding::Violated(violation) => (false, format!("{violation} (counting from 0)")),
-        Finding::BoundNotProved { claimed, proved, residuals } => {
-            let (side, at, amount) = if residuals.row_sum >= residuals.column_sum {
-                ("row", residuals.worst_row, residuals.row_sum)
-            } else {
-                ("column", residuals.worst_column, residuals.column_sum)
-            };
-            let worst = format!("{side} {at} (counting from 0) misses its sum by {amount:.3e} of it");
-            (false, format!("the duals prove a bound of {proved:e}, not {claimed:e}; {worst}"))
+        Err(violation) => (Verdict::Invalid, f64::INFINITY, format!("{violation} (counting from 0)")),
+    };
+    Recheck { verdict, reason, proof: Some(Proof { error_bound, checker: Checker::Reference }), claim: None }
+}
+
+/// Judges the claim that the matrix of some duals is within a bound of the optimum.
+pub fn recheck_float(claim: &FloatClaim, options: &Options) -> Result<Recheck> {
+    let Options { tolerance, checker, monitor } = options;
+    if *checker == Checker::Reference {
+        check_scan_size(&claim.affinity)?;
+    }
+    let certified = certify(claim, monitor)?;
+    let residuals = certified.residuals();
+    let proved = match checker {
+        Checker::Fast => certified.error_bound(),
+        Checker::Reference => {
+            // Here the fast checker only suggests a feasible matrix. The reference checker believes nothing of it.
+            let feasible = repair::feasible_near(&certified.into_matrix());
+            float_above(&claim.dual.reference_distance(&claim.affinity, claim.eta, &feasible, None, monitor)?.high)
         }
     };
-    Ok(Recheck { verdict: verdict(valid), reason, claim: None })
+
+    let within = format!("the matrix of these duals is within {proved:e} of the optimum");
+    let (verdict, reason) = if proved > claim.error_bound {
+        let claimed = claim.error_bound;
+        (Verdict::Invalid, format!("the duals prove a bound of {proved:e}, not {claimed:e}; {}", worst_sum(residuals)))
+    } else if proved > *tolerance {
+        (Verdict::Weak, format!("{within}, as claimed, but that is above the tolerance of {tolerance:e}"))
+    } else {
+        (Verdict::Valid, within)
+    };
+    Ok(Recheck { verdict, reason, proof: Some(Proof { error_bound: proved, checker: *checker }), claim: None })
+}
+
+/// Each dual is the sum of two parts, and how it is split affects only rounding. The split with the smallest second
+/// parts is nearly always the best; the file's own is the one from which its claim was made.
+fn certify(claim: &FloatClaim, monitor: &Monitor) -> Result<Certified> {
+    let certify = |dual: &Dual| repair::certify(&claim.affinity, claim.eta, dual, solve::max_pairs(), monitor);
+    let normalised = certify(&claim.dual.normalised())?;
+    if normalised.error_bound() <= claim.error_bound {
+        return Ok(normalised);
+    }
+    match certify(&claim.dual).map_err(Error::from) {
+        Ok(as_stored) if as_stored.error_bound() < normalised.error_bound() => Ok(as_stored),
+        Ok(_) | Err(Error::TooLarge(_)) => Ok(normalised),
+        Err(other) => Err(other),
+    }
+}
+
+fn check_scan_size(affinity: &Affinity) -> Result<()> {
+    let Some(kernel) = affinity.as_kernel() else { return Ok(()) };
+    let (n, dimension) = (kernel.n(), kernel.dimension);
+    if (n as f64).powi(2) * (dimension as f64 + STEPS_PER_ENTRY) <= MAX_REFERENCE_STEPS {
+        return Ok(());
+    }
+    Err(Error::TooLarge(format!(
+        "the reference checker computes every entry of K, which for {n} points in {dimension} dimensions would take \
+         more than a few minutes; add --fast (in Python, fast=True) to use the fast checker"
+    )))
+}
+
+fn worst_sum(residuals: Residuals) -> String {
+    let (side, index, miss) = if residuals.row_sum >= residuals.column_sum {
+        ("row", residuals.worst_row, residuals.row_sum)
+    } else {
+        ("column", residuals.worst_column, residuals.column_sum)
+    };
+    format!("{side} {index} (counting from 0) misses its sum by {miss:.3e} of it")
+}
+
+/// A float that is at least x.
+fn float_above(x: &Rational) -> f64 {
+    let mut float = x.to_f64().value();
+    while Rational::try_from(float).is_ok_and(|value| value < *x) {
+        float = float.next_up();
+    }
+    float
 }

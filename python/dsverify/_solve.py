@@ -57,8 +57,14 @@ class ToleranceError(RuntimeError):
 
 
 class Recheck(Result):
-    verdict: Literal["valid", "invalid"]
+    """The verdict on a certificate or a witness."""
+
+    verdict: Literal["valid", "invalid", "weak"]
+    """`weak` means that the claim is proved, but its bound is above `tol`."""
     reason: str
+    error_bound: float | None = None
+    """For a certificate, the bound that was proved, if there is one."""
+    checker: Literal["reference", "fast"] | None = None
 
 
 def solve(
@@ -162,6 +168,15 @@ def attach_fractions(solution: Solution, parts: tuple[Any, ...]) -> None:
     solution.matrix = csr_array((floats, tuple(np.transpose(list(solution.fractions)))), shape=(len(u), len(u)))
 
 
-def recheck(path: str | os.PathLike[str]) -> Recheck:
-    """Judges a certificate, or a witness from a report, with no solver."""
-    return Recheck(_native.recheck(Path(path).read_text(encoding="utf-8")))
+def recheck(
+    path: str | os.PathLike[str], *, tol: float = 1e-4, fast: bool = False, threads: int | None = None
+) -> Recheck:
+    """Judges a certificate, or a witness from a report, with no solver.
+
+    Args:
+        path: The file.
+        tol: The largest proved bound that is valid. A true claim above it is weak.
+        fast: Uses the fast checker that `solve` uses, not the exact reference checker.
+    """
+    text = Path(path).read_text(encoding="utf-8")
+    return Recheck(_native.recheck(text, number("tol", tol), bool(fast), optional_whole("threads", threads)))

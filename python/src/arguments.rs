@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use dsverify::formats::check_square;
 use dsverify::jobs::{Input, Number, Table};
 use dsverify::kernels::KernelChoice;
-use dsverify::{Diagonal, Error, Result, Sparse};
+use dsverify::{Dense, Diagonal, Error, Result, Sparse};
 use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
@@ -24,9 +24,11 @@ impl Array<'_> {
     pub fn table(&self) -> PyResult<Table<'_>> {
         match self {
             Self::Dense(array) => {
-                Ok(Table::Dense { values: array.as_slice()?, rows: array.shape()[0], columns: array.shape()[1] })
+                Ok(Table::Memory(Dense::new(array.shape()[0], array.shape()[1], array.as_slice()?).into()))
             }
-            Self::Sparse(matrix) => matrix.as_ref().map(Table::Sparse).map_err(Error::clone).or_raise(),
+            Self::Sparse(matrix) => {
+                matrix.as_ref().map(|matrix| Table::Memory(matrix.into())).map_err(Error::clone).or_raise()
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ mod worker;
 
 use std::ffi::OsString;
 
+use dsverify::recheck::Checker;
 use dsverify::theory::rho::Rho;
 use pyo3::prelude::*;
 
@@ -36,9 +37,11 @@ fn rho_inverse(dim: u64, y: f64) -> PyResult<f64> {
 }
 
 #[pyfunction]
-fn recheck(py: Python, json: &str) -> PyResult<Views> {
-    Worker::shared(None)?.run(py, |monitor, _| {
-        let result = dsverify::recheck::recheck(json, monitor)?;
+fn recheck(py: Python, json: &str, tol: f64, fast: bool, threads: Option<usize>) -> PyResult<Views> {
+    let checker = if fast { Checker::Fast } else { Checker::Reference };
+    Worker::shared(threads)?.run(py, |monitor, _| {
+        let options = dsverify::recheck::Options { tolerance: tol, checker, monitor: monitor.clone() };
+        let result = dsverify::recheck::recheck(json, &options)?;
         views(&result, &result, None)
     })
 }

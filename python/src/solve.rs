@@ -88,7 +88,8 @@ pub fn solve<'py>(
 
 /// Whether the job is too short to need another thread, or a way to interrupt it.
 fn is_instant(input: &Input, request: &Request) -> bool {
-    let is_small = matches!(input.table, Table::Dense { rows: ..=INSTANT_SIZE, .. }) && input.kernel.is_none();
+    let is_small =
+        matches!(&input.table, Table::Memory(matrix) if matrix.n() <= INSTANT_SIZE) && input.kernel.is_none();
     is_small && request.method == Method::Dual && !request.exact
 }
 

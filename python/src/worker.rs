@@ -23,7 +23,7 @@ pub trait OrRaise<T> {
 impl<T, E: Into<Error>> OrRaise<T> for std::result::Result<T, E> {
     fn or_raise(self) -> PyResult<T> {
         self.map_err(|error| match error.into() {
-            Error::Input(cause) => PyValueError::new_err(cause),
+            Error::Input(cause) | Error::TooLarge(cause) | Error::NoScaling(cause) => PyValueError::new_err(cause),
             Error::Unfinished(cause) => PyRuntimeError::new_err(cause),
             Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         })

@@ -82,10 +82,7 @@ impl Console {
     pub(super) fn fail(&self, error: &Error) -> Status {
         self.progress.bar.finish_and_clear();
         writeln!(std::io::stderr(), "error: {error}").ok();
-        match error {
-            Error::Input(_) => Status::BadInput,
-            Error::Unfinished(_) | Error::Interrupted => Status::Unfinished,
-        }
+        if error.is_refusal() { Status::BadInput } else { Status::Unfinished }
     }
 }
 

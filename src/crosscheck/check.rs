@@ -9,8 +9,9 @@ use super::diagnose::{Diagnosis, diagnose};
 use super::distance::{Distance, measure};
 use super::rows::{Entry, Rows, convention};
 use super::solved::{SolvedProblem, bound_to_resolve, optimum};
-use crate::checker::float::Candidate;
+use crate::Matrix;
 use crate::plot::Plot;
+use crate::solve::check_tolerance;
 use crate::{Affinity, Error, Eta, Monitor, Result, RowSum};
 
 /// The largest distance that passes, unless the user says otherwise.
@@ -110,8 +111,13 @@ impl fmt::Display for Check {
 /// assert_eq!((result.verdict, result.row_sum), (Verdict::Pass, RowSum::One));
 /// # Ok::<(), dsverify::Error>(())
 /// ```
-pub fn check(affinity: &Affinity, eta: Eta, candidate: Candidate, options: &CheckOptions) -> Result<Check> {
-    Reference::new(affinity, eta, options.clone())?.judge(candidate)
+pub fn check<'c>(
+    affinity: &Affinity,
+    eta: Eta,
+    candidate: impl Into<Matrix<'c>>,
+    options: &CheckOptions,
+) -> Result<Check> {
+    Reference::new(affinity, eta, options.clone())?.judge(&candidate.into())
 }
 
 /// A problem with its certified optimum, against which answers are judged.
@@ -131,7 +137,7 @@ impl<'a> Reference<'a> {
     }
 
     /// Measures an answer, and diagnoses it if it is wrong.
-    pub fn judge(&mut self, candidate: Candidate) -> Result<Check> {
+    pub fn judge(&mut self, candidate: &Matrix) -> Result<Check> {
         let start = Instant::now();
         let n = self.solved.affinity.n();
         check_size(candidate, n)?;
@@ -164,7 +170,7 @@ impl<'a> Reference<'a> {
     }
 
     /// The optimum, a candidate that was judged, and the size of their difference, all with row sums n.
-    pub fn pictures(&self, candidate: Candidate, row_sum: RowSum) -> Vec<Plot> {
+    pub fn pictures(&self, candidate: &Matrix, row_sum: RowSum) -> Vec<Plot> {
         let optimum = self.solved.optimum.matrix();
         let n = optimum.n();
         let rows = Rows::new(candidate, n, row_sum);
@@ -179,21 +185,13 @@ impl<'a> Reference<'a> {
     }
 }
 
-fn check_size(candidate: Candidate, n: usize) -> Result<()> {
-    let size = match candidate {
-        Candidate::Dense(values) if values.len().isqrt().pow(2) == values.len() => values.len().isqrt(),
-        Candidate::Dense(_) => return Err(Error::input("the candidate is not a square matrix")),
-        Candidate::Sparse(matrix) => matrix.n(),
-    };
-    if size != n {
-        return Err(Error::Input(format!("the candidate is {size} × {size}, but K is {n} × {n}")));
+fn check_size(candidate: &Matrix, n: usize) -> Result<()> {
+    if candidate.check_layout().is_err() {
+        return Err(Error::input("the candidate is not a square matrix"));
+    }
+    let [rows, columns] = candidate.shape();
+    if [rows, columns] != [n, n] {
+        return Err(Error::Input(format!("the candidate is {rows} × {columns}, but K is {n} × {n}")));
     }
     Ok(())
-}
-
-pub(super) fn check_tolerance(tolerance: f64) -> Result<()> {
-    if tolerance > 0.0 && tolerance.is_finite() {
-        return Ok(());
-    }
-    Err(Error::Input(format!("the tolerance is {tolerance}; it must be positive and finite")))
 }

@@ -5,8 +5,7 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::checker::float::Candidate;
-use crate::{RowSum, Sparse};
+use crate::{Matrix, RowSum, Sparse};
 
 /// The convention is judged on this many rows.
 const SAMPLED_ROWS: usize = 33;
@@ -36,24 +35,19 @@ impl fmt::Display for Entry {
 /// A candidate, scaled to row sums n.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
-    pub candidate: Candidate<'a>,
+    pub candidate: &'a Matrix<'a>,
     pub n: usize,
     pub scale: f64,
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(candidate: Candidate<'a>, n: usize, row_sum: RowSum) -> Self {
+    pub fn new(candidate: &'a Matrix<'a>, n: usize, row_sum: RowSum) -> Self {
         Self { candidate, n, scale: row_sum.divisor(n) }
     }
 
     /// The entries of a row that are not zero, as `(column, value)`.
     pub fn row(self, i: usize) -> impl Iterator<Item = (usize, f64)> + 'a {
-        let (columns, values) = match self.candidate {
-            Candidate::Dense(values) => (&[][..], &values[i * self.n..][..self.n]),
-            Candidate::Sparse(matrix) => matrix.row(i),
-        };
-        let stored = values.iter().enumerate().filter(|(_, value)| **value != 0.0);
-        stored.map(move |(at, value)| (columns.get(at).map_or(at, |&j| j as usize), value * self.scale))
+        self.candidate.row(i).map(move |(j, value)| (j, value * self.scale))
     }
 
     pub fn entries(self) -> impl Iterator<Item = (usize, usize, f64)> + 'a {
@@ -61,11 +55,7 @@ impl<'a> Rows<'a> {
     }
 
     pub fn get(self, i: usize, j: usize) -> f64 {
-        self.scale
-            * match self.candidate {
-                Candidate::Dense(values) => values[i * self.n + j],
-                Candidate::Sparse(matrix) => matrix.get(i, j).copied().unwrap_or(0.0),
-            }
+        self.scale * self.candidate.get(i, j)
     }
 
     /// Row i of both matrices where either is not zero, as `(column, ours, theirs)`.
@@ -98,7 +88,7 @@ impl<'a> Rows<'a> {
 }
 
 /// The convention nearest, as a ratio, to a typical row's sum. `None` if the sums say nothing.
-pub(super) fn convention(candidate: Candidate, n: usize) -> Option<RowSum> {
+pub(super) fn convention(candidate: &Matrix, n: usize) -> Option<RowSum> {
     let rows = Rows::new(candidate, n, RowSum::N);
     let sums = (0..n).step_by(n.div_ceil(SAMPLED_ROWS)).map(|i| rows.row(i).map(|(_, value)| value).sum::<f64>());
     let mut sums: Vec<f64> = sums.filter(|sum| sum.is_normal() && *sum > 0.0).collect();

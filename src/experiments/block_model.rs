@@ -2,7 +2,7 @@
 
 use super::Lab;
 use super::scores::Scored;
-use crate::spectral::Weights;
+use crate::Matrix;
 use crate::theory::generate::Wsbm;
 use crate::{Affinity, Diagonal, Result};
 
@@ -31,7 +31,7 @@ pub(super) fn measure(
     let trial = |_, seed| {
         let sample = model.sample(seed)?;
         let largest = sample.values.iter().copied().fold(0.0, f64::max);
-        let mut scores = vec![lab.score(Weights::Dense((&sample.values).into()), &sample.labels, seed)?];
+        let mut scores = vec![lab.score(Matrix::square(&sample.values), &sample.labels, seed)?];
         for &reading in readings {
             let divisor = if reading == Reading::Rescaled { largest } else { 1.0 };
             let values: Vec<f64> = sample.values.iter().map(|value| value / divisor).collect();

@@ -5,8 +5,9 @@ use super::lab::SPECTRAL_STEP;
 use super::scores::Metric::{Acc, Nnz, Pfc};
 use super::scores::{Scored, header, listed};
 use super::{Experiment, Figure, Lab, Reproduction, Results, Table};
+use crate::Matrix;
 use crate::plot::{Heat, Plot, Shading};
-use crate::spectral::Weights;
+use crate::spectral::weights_of;
 use crate::theory::generate::Wsbm;
 use crate::{Affinity, Diagonal, Result};
 
@@ -108,8 +109,8 @@ fn illustrate(lab: &Lab, id: &str, model: &Wsbm, etas: &[f64]) -> Result<(Vec<Sc
     };
 
     let affinity = Affinity::dense(model.sample(lab.seed(id, 0))?.values, Diagonal::Keep)?;
-    let picture = |title: String, matrix: Weights| Plot::matrix(title, matrix.n(), matrix.entries());
-    let mut plots = vec![picture("The affinity K".into(), Weights::of(&affinity, &lab.quiet())?)];
+    let picture = |title: String, matrix: Matrix| Plot::matrix(title, matrix.n(), matrix.entries());
+    let mut plots = vec![picture("The affinity K".into(), weights_of(&affinity, &lab.quiet())?)];
     for &eta in etas {
         let matrix = lab.project(&affinity, eta)?.into_matrix();
         let shading = Shading { label: "entry".into(), log: true, range: Some(ENTRY_RANGE) };

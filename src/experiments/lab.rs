@@ -4,9 +4,10 @@ use rayon::prelude::*;
 
 use super::Setting;
 use super::scores::Scores;
+use crate::Matrix;
 use crate::checker::float::{Certified, Support};
 use crate::solve::proved_support;
-use crate::spectral::{self, Graph, Scaling, Weights, scores};
+use crate::spectral::{self, Graph, Scaling, scores};
 use crate::theory::claim::instance_seed;
 use crate::theory::solvers::{Oracle, Route, Solvers};
 use crate::{Affinity, Error, Eta, Monitor, Result};
@@ -66,7 +67,7 @@ impl Lab<'_> {
     }
 
     /// Clusters the matrix, and scores it and its clusters against the true labels.
-    pub(super) fn score<'m>(&self, matrix: impl Into<Weights<'m>>, labels: &[usize], seed: u64) -> Result<Scores> {
+    pub(super) fn score<'m>(&self, matrix: impl Into<Matrix<'m>>, labels: &[usize], seed: u64) -> Result<Scores> {
         let graph = Graph::new(matrix)?;
         let options = spectral::Options {
             scaling: Scaling::UnitRows,

@@ -3,15 +3,13 @@
 use std::path::Path;
 
 use super::{Input, Number, Table};
-use crate::checker::affinity::Source;
-use crate::checker::float::Candidate;
 use crate::crosscheck::{Check, CheckOptions, Reference};
 use crate::formats::{Batch, check_outputs, read_candidate};
 use crate::report::crosscheck::check_page;
 use crate::{Monitor, Result, RowSum};
 
 /// The options of `check`.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Request<'a> {
     /// The answer to judge.
     pub candidate: Table<'a>,
@@ -43,12 +41,7 @@ pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Check>
     let eta = request.eta.nearest()?;
     check_outputs(&[input.table.path(), request.candidate.path()], &[request.html])?;
     let affinity = input.affinity_to_scan()?;
-    let stored = request.candidate.square(read_candidate)?;
-    let candidate = match &stored {
-        Source::Dense(values) => Candidate::Dense(values),
-        Source::Sparse(matrix) => Candidate::Sparse(matrix),
-        Source::Kernel(_) => unreachable!("a table holds no kernel"),
-    };
+    let candidate = &request.candidate.square(read_candidate)?;
 
     let mut reference = Reference::new(&affinity, eta, request.judging.options(monitor))?;
     let result = reference.judge(candidate).map_err(|error| request.candidate.blame(error))?;

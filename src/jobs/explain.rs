@@ -1,6 +1,5 @@
 //! Theorem 2.2 on the user's own K and labels.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
@@ -10,7 +9,7 @@ use super::{Input, Labels, Number};
 use crate::explain::{Explanation, MAX_EXACT_SIZE, Options, Points, explain};
 use crate::formats::{Batch, check_outputs};
 use crate::theory::matrix::float;
-use crate::{Affinity, Monitor, Rational, Result, report};
+use crate::{Affinity, Dense, Monitor, Rational, Result, report};
 
 /// The options of `explain`.
 #[derive(Clone, Copy)]
@@ -60,7 +59,7 @@ pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Explai
     let options = Options {
         eta,
         exact_entries: exact_entries.as_deref(),
-        points: points.as_ref().map(|(coordinates, dimension)| Points { dimension: *dimension, coordinates }),
+        points: points.as_ref().map(|points| Points { dimension: points.columns, coordinates: &points.values }),
         monitor: monitor.clone(),
     };
     let explanation = explain(&affinity, &labels.ids, &options).map_err(|error| input.table.blame(error))?;
@@ -83,16 +82,16 @@ fn rational_eta(eta: Number, is_exact: bool) -> Result<Rational> {
 struct Subject<'a> {
     affinity: Affinity<'a>,
     exact_entries: Option<Vec<Rational>>,
-    /// The points as given, and their dimension. A kernel transforms its own, which would change their angles.
-    points: Option<(Cow<'a, [f64]>, usize)>,
+    /// The points as given. A kernel transforms its own, which would change their angles.
+    points: Option<Dense<'a>>,
 }
 
 impl<'a> Subject<'a> {
-    fn read(input: &Input<'a>, is_exact: bool) -> Result<Self> {
+    fn read(input: &'a Input, is_exact: bool) -> Result<Self> {
         if let Some(kernel) = input.kernel {
-            let (coordinates, dimension) = input.table.points()?;
-            let affinity = input.affinity_of_points(kernel, Cow::Borrowed(&coordinates), dimension)?;
-            return Ok(Self { affinity, exact_entries: None, points: Some((coordinates, dimension)) });
+            let points = input.table.points()?;
+            let affinity = input.affinity_of_points(kernel, points.view())?;
+            return Ok(Self { affinity, exact_entries: None, points: Some(points) });
         }
         if !is_exact {
             return Ok(Self { affinity: input.affinity()?, exact_entries: None, points: None });

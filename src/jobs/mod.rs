@@ -7,7 +7,7 @@
 //! use dsverify::Monitor;
 //! use dsverify::jobs::{Input, Number, Table, solve};
 //!
-//! let k = Table::Dense { values: &[1.0, 0.0, 0.0, 1.0], rows: 2, columns: 2 };
+//! let k = Table::Memory(dsverify::Matrix::square(vec![1.0, 0.0, 0.0, 1.0]));
 //! let request = solve::Request { eta: Some(Number::Written("1/2")), exact: true, ..Default::default() };
 //! let solved = solve::run(&Input::from(k), &request, &Monitor::default())?;
 //! assert_eq!((solved.summary.error_bound, solved.summary.nonzeros_per_row), (0.0, 1.0));

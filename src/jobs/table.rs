@@ -1,11 +1,9 @@
 //! Numbers and labels that a job is given, in a file or in memory.
 
-use std::borrow::Cow;
 use std::path::Path;
 
-use crate::checker::affinity::Source;
-use crate::formats::{self, LabelList, Loaded, Matrix, ReadOptions, check_square};
-use crate::{Error, Result, Sparse};
+use crate::formats::{self, LabelList, Loaded, ReadOptions, check_square};
+use crate::{Dense, Error, Matrix, Result};
 
 /// A file that is read only once the job has checked its outputs.
 #[derive(Clone, Copy)]
@@ -29,14 +27,12 @@ impl File<'_> {
 }
 
 /// A matrix, or one point a row. What is in memory is borrowed, not copied.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Table<'a> {
     /// In any format that [`formats`] reads.
     File(File<'a>),
-    /// `values` holds one row after another.
-    Dense { values: &'a [f64], rows: usize, columns: usize },
-    /// A square matrix.
-    Sparse(&'a Sparse<f64>),
+    /// In memory.
+    Memory(Matrix<'a>),
 }
 
 impl<'a> Table<'a> {
@@ -58,20 +54,22 @@ impl<'a> Table<'a> {
     }
 
     /// As a square matrix. A file is read by `reader`.
-    pub(super) fn square(&self, reader: fn(&Path, ReadOptions) -> Result<Loaded<Matrix>>) -> Result<Source<'a>> {
-        match *self {
-            Self::File(file) => Ok(file.read(reader)?.into_source()),
-            Self::Dense { values, rows, columns } => check_square(rows, columns).map(|()| Source::Dense(values.into())),
-            Self::Sparse(matrix) => Ok(Source::Sparse(Cow::Borrowed(matrix))),
+    pub(super) fn square(
+        &self,
+        reader: fn(&Path, ReadOptions) -> Result<Loaded<Matrix<'static>>>,
+    ) -> Result<Matrix<'_>> {
+        match self {
+            Self::File(file) => file.read(reader),
+            Self::Memory(matrix) => check_square(matrix.shape()[0], matrix.shape()[1]).map(|()| matrix.view()),
         }
     }
 
-    /// The coordinates of one point after another, and their dimension.
-    pub(super) fn points(&self) -> Result<(Cow<'a, [f64]>, usize)> {
-        match *self {
-            Self::File(file) => file.read(formats::read_points).map(|points| (points.values.into(), points.columns)),
-            Self::Dense { values, columns, .. } => Ok((values.into(), columns)),
-            Self::Sparse(_) => Err(Error::input("a kernel needs its points in a dense array")),
+    /// One point a row.
+    pub(super) fn points(&self) -> Result<Dense<'_>> {
+        match self {
+            Self::File(file) => file.read(formats::read_points),
+            Self::Memory(Matrix::Dense(points)) => Ok(points.view()),
+            Self::Memory(Matrix::Sparse(_)) => Err(Error::input("a kernel needs its points in a dense array")),
         }
     }
 }

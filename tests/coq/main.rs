@@ -1,7 +1,7 @@
 //! The Rust checker against the one proved sound in Coq. Run it with `cargo test --test coq`, which needs Coq.
 
 #[allow(dead_code)]
-#[path = "../solver/families.rs"]
+#[path = "../../crates/solver/tests/solver/families.rs"]
 mod families;
 #[allow(dead_code)]
 #[path = "../commands/run.rs"]
@@ -13,7 +13,7 @@ use std::process::{Command, Output};
 use std::sync::Once;
 
 use dsverify::Monitor;
-use dsverify::checker::certificate::{Certificate, ExactClaim};
+use dsverify::checker::certificate::{Certificate, Claim, ExactClaim};
 use dsverify::coq::IMPORTS;
 use dsverify::solve::exact::solve;
 
@@ -85,7 +85,9 @@ fn coq_proves_an_exported_optimum_with_250_points_and_rejects_it_once_tampered()
     assert!(proved.status.success(), "{}", String::from_utf8_lossy(&proved.stderr));
 
     let stored: Certificate = serde_json::from_str(&folder.read("proof.json")).unwrap();
-    let ExactClaim { problem, dual } = stored.exact.unwrap();
+    let Ok(Claim::Exact(ExactClaim { problem, dual })) = stored.into_claim() else {
+        panic!("it is no exact certificate")
+    };
     let tampered = tamper::Tampering::RaiseRowDual.apply("the block model", &problem, &dual).unwrap();
     assert_eq!(assert_agreement(&[tampered]), 0);
 }

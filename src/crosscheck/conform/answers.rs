@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::reply::{Reason, Reply};
 use crate::crosscheck::cases::Problem;
-use crate::formats::{Matrix, ReadOptions, read_candidate};
+use crate::formats::{ReadOptions, read_candidate};
 use crate::{Error, Result};
 
 const EXTENSIONS: [&str; 8] = ["json", "npy", "npz", "mtx", "mat", "csv", "tsv", "txt"];
@@ -52,7 +52,6 @@ fn read(path: &Path, problem: &Problem) -> Result<Reply> {
         other if other.n() != problem.n() => {
             Err(Error::Input(format!("it has {} rows, not {}", other.n(), problem.n())).in_file(path))
         }
-        Matrix::Dense(dense) => Ok(Reply::Matrix(dense.values)),
-        Matrix::Sparse(sparse) => Ok(Reply::Matrix(sparse.to_dense())),
+        matrix => Ok(Reply::Matrix(matrix.into_dense())),
     }
 }

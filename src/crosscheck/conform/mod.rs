@@ -14,9 +14,10 @@ pub use reply::{NoAnswer, Reason, Reply};
 pub use result::{CaseResult, CaseVerdict, Conformance, Counts, Failure};
 
 use super::cases::{Case, Problem};
-use super::check::{CheckOptions, check, check_tolerance};
+use super::check::{CheckOptions, check};
 use super::rows::convention;
-use crate::checker::float::Candidate;
+use crate::Matrix;
+use crate::solve::check_tolerance;
 use crate::{Result, RowSum};
 
 /// The most failures that a run shrinks and shows.
@@ -95,8 +96,7 @@ pub fn conform(
 
 /// The convention for row sums that most answers follow. The first of [`RowSum::ALL`] wins a tie.
 fn usual_convention(replies: &[(Reply, f64)]) -> RowSum {
-    let vote =
-        |(reply, _): &(Reply, f64)| reply.matrix().and_then(|a| convention(Candidate::Dense(a), a.len().isqrt()));
+    let vote = |(reply, _): &(Reply, f64)| reply.matrix().and_then(|a| convention(&Matrix::square(a), a.len().isqrt()));
     let votes: Vec<RowSum> = replies.iter().filter_map(vote).collect();
     let count = |row_sum: &RowSum| votes.iter().filter(|&vote| vote == row_sum).count();
     RowSum::ALL.into_iter().rev().max_by_key(count).unwrap_or_default()
@@ -104,7 +104,7 @@ fn usual_convention(replies: &[(Reply, f64)]) -> RowSum {
 
 fn judge(case: &Case, reply: &Reply, seconds: f64, options: &CheckOptions) -> Result<CaseResult> {
     let checked = match reply {
-        Reply::Matrix(a) => Ok(check(&case.problem.affinity()?, case.problem.eta, Candidate::Dense(a), options)?),
+        Reply::Matrix(a) => Ok(check(&case.problem.affinity()?, case.problem.eta, Matrix::square(a), options)?),
         Reply::None(no_answer) => Err(no_answer.clone()),
     };
     Ok(CaseResult::new(case, checked, seconds))

@@ -106,7 +106,7 @@ impl Suspect<'_> {
             Ok(distance) => Ok(self.is_explained_at(distance.high).then_some(Explanation { eta, formula, distance })),
             Err(Error::Interrupted) => Err(Error::Interrupted),
             // A guess that is out of range, or too large to solve, explains nothing.
-            Err(Error::Input(_) | Error::Unfinished(_)) => Ok(None),
+            Err(_) => Ok(None),
         }
     }
 }

@@ -35,12 +35,12 @@ fn real_answers_of_other_solvers_get_their_recorded_distance() {
     let read = |name: &str| {
         read_matrix(&folder.join("answers.npz"), ReadOptions { var: Some(name), names: None }).unwrap().value
     };
-    let k = Affinity::new(read("K").into_source(), Diagonal::Keep).unwrap();
+    let k = Affinity::matrix(read("K"), Diagonal::Keep).unwrap();
     let manifest: Vec<Recorded> =
         serde_json::from_slice(&std::fs::read(folder.join("manifest.json")).unwrap()).unwrap();
     assert_eq!(manifest.len(), 13);
     for Recorded { name, eta, row_sum, distance } in manifest {
-        let result = check(&k, eta, read(&name).as_candidate(), &CheckOptions::default()).unwrap();
+        let result = check(&k, eta, read(&name), &CheckOptions::default()).unwrap();
         let expected: &[Fault] = match &*name {
             "pot_reg_is_eta_n" => &[Fault::OtherEta { eta: 0.004 / 100.0 }],
             "pot_reg_halved" => &[Fault::OtherEta { eta: 0.002 }],

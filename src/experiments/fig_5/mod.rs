@@ -8,9 +8,10 @@ use super::lab::SPECTRAL_STEP;
 use super::scores::Metric::{self, Acc, Fde, Nmi, Nnz};
 use super::scores::{Scored, Scores, Spread, header, listed, point};
 use super::{Experiment, Figure, Lab, Reproduction, Results, Table};
+use crate::Matrix;
 use crate::kernels::{KernelChoice, KernelName};
 use crate::plot::{Axis, Plot, Series, Style};
-use crate::spectral::Weights;
+use crate::spectral::weights_of;
 use crate::theory::generate::Subspaces;
 use crate::{Affinity, Diagonal, Result};
 
@@ -96,9 +97,9 @@ fn measure(lab: &Lab, (count, dimension): (usize, usize), etas: &[f64], trials: 
         let sample = Subspaces::as_in_paper(count, dimension, None).sample(seed)?;
         let kernel = KernelChoice::from(KernelName::Lsr).prepare(sample.values, sample.columns)?;
         let affinity = Affinity::kernel(kernel, Diagonal::Keep)?;
-        let raw = Weights::of(&affinity, &lab.quiet())?;
+        let raw = weights_of(&affinity, &lab.quiet())?;
         let largest = raw.entries().map(|entry| entry.2).fold(0.0, f64::max);
-        let score = |matrix: Weights| {
+        let score = |matrix: Matrix| {
             let scores = lab.score(matrix, &sample.labels, seed)?;
             Ok(lab.setting.monitor.advance(1).map(|()| scores)?)
         };

@@ -1,14 +1,11 @@
 //! Self-contained certificates: a whole problem, its duals, and what they are claimed to prove.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
 use crate::affinity::{Kernel, Source};
-use crate::exact::{self, Violation};
-use crate::float::{self, Certified, Residuals};
-use crate::problem::flatten_square;
-use crate::{Affinity, Diagonal, Error, Eta, Monitor, Sparse};
+use crate::float::{self, Certified};
+use crate::limits::flatten_square;
+use crate::{Affinity, Diagonal, Error, Eta, Matrix, Sparse, exact};
 
 /// The version of the stored form of certificates.
 pub const FORMAT: u32 = 1;
@@ -17,49 +14,66 @@ pub const FORMAT: u32 = 1;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Certificate {
-    pub format: u32,
-    /// The claim that these duals prove optimality.
+    format: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub exact: Option<ExactClaim>,
-    /// The claim that the matrix of these duals is within `error_bound` of the optimum.
+    exact: Option<ExactClaim>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub float: Option<FloatClaim>,
+    float: Option<StoredFloatClaim>,
 }
 
+/// What a certificate says.
+#[derive(Clone, Debug)]
+pub enum Claim {
+    /// These duals prove optimality.
+    Exact(ExactClaim),
+    /// The matrix of these duals is near the optimum.
+    Float(FloatClaim),
+}
+
+/// The claim that these duals prove optimality.
 #[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExactClaim {
+    /// K, η and the treatment of the diagonal.
     pub problem: exact::Problem,
+    /// The row and column duals.
     pub dual: exact::Dual,
+}
+
+/// The claim that the matrix of these duals is within `error_bound` of the optimum.
+#[derive(Clone, Debug)]
+pub struct FloatClaim {
+    /// The relative distance that is claimed.
+    pub error_bound: f64,
+    /// K and the treatment of the diagonal.
+    pub affinity: Affinity<'static>,
+    /// η.
+    pub eta: Eta,
+    /// The row and column duals.
+    pub dual: float::Dual,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct FloatClaim {
-    pub error_bound: f64,
-    pub eta: Eta,
-    pub diagonal: Diagonal,
-    pub dual: float::Dual,
-    pub k: StoredAffinity,
+struct StoredFloatClaim {
+    error_bound: f64,
+    eta: Eta,
+    diagonal: Diagonal,
+    dual: float::Dual,
+    k: StoredSource,
 }
 
+/// How format 1 spells K.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum StoredAffinity {
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+enum StoredSource {
     Dense(Vec<Vec<f64>>),
-    Sparse(Sparse<f64>),
+    Sparse { starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64> },
     Kernel(Kernel),
 }
 
-#[derive(Clone, Debug)]
-pub enum Finding {
-    Optimal(exact::Optimum),
-    WithinBound(Certified),
-    Violated(Violation),
-    BoundNotProved { claimed: f64, proved: f64, residuals: Residuals },
-}
-
 impl Certificate {
+    /// Claims that these duals prove optimality.
     pub fn exact(problem: exact::Problem, dual: exact::Dual) -> Self {
         Self { format: FORMAT, exact: Some(ExactClaim { problem, dual }), float: None }
     }
@@ -67,44 +81,52 @@ impl Certificate {
     /// Claims the tolerance if that was reached, so that the claim does not hang on the bound's last digits.
     pub fn float(affinity: &Affinity, eta: Eta, certified: &Certified, tolerance: f64) -> Self {
         let k = match affinity.source() {
-            Source::Dense(values) => StoredAffinity::Dense(values.chunks(affinity.n()).map(<[f64]>::to_vec).collect()),
-            Source::Sparse(matrix) => StoredAffinity::Sparse(matrix.as_ref().clone()),
-            Source::Kernel(kernel) => StoredAffinity::Kernel(kernel.as_ref().clone()),
+            Source::Matrix(Matrix::Dense(dense)) => {
+                StoredSource::Dense((0..dense.rows).map(|i| dense.row(i).to_vec()).collect())
+            }
+            Source::Matrix(Matrix::Sparse(sparse)) => {
+                let (starts, columns, values) = sparse.as_ref().clone().into_parts();
+                StoredSource::Sparse { starts, columns, values }
+            }
+            Source::Kernel(kernel) => StoredSource::Kernel(kernel.as_ref().clone()),
         };
-        let (error_bound, dual) = (certified.error_bound().max(tolerance), certified.dual().clone());
-        let claim = FloatClaim { error_bound, eta, diagonal: affinity.diagonal(), dual, k };
+        let error_bound = certified.error_bound().max(tolerance);
+        let claim =
+            StoredFloatClaim { error_bound, eta, diagonal: affinity.diagonal(), dual: certified.dual().clone(), k };
         Self { format: FORMAT, exact: None, float: Some(claim) }
     }
 
-    pub fn recheck(self, max_pairs: usize, monitor: &Monitor) -> Result<Finding, Error> {
-        match self {
-            Self { format: FORMAT, exact: Some(ExactClaim { problem, dual }), float: None } => {
-                Ok(exact::check(&problem, &dual).map_or_else(Finding::Violated, Finding::Optimal))
-            }
-            Self { format: FORMAT, exact: None, float: Some(claim) } => claim.recheck(max_pairs, monitor),
-            Self { format: FORMAT, .. } => {
-                Err(Error::Malformed("a certificate holds either `exact` or `float`".into()))
-            }
-            Self { format, .. } => {
-                Err(Error::Malformed(format!("format {format} is unknown; this release reads {FORMAT}")))
-            }
+    /// The claim, once the file's parts are found to fit together. Nothing is judged yet.
+    pub fn into_claim(self) -> Result<Claim, Error> {
+        check_format(self.format)?;
+        match (self.exact, self.float) {
+            (Some(claim), None) => Ok(Claim::Exact(claim)),
+            (None, Some(stored)) => stored.into_claim().map(Claim::Float),
+            _ => Err(Error::Malformed("a certificate holds either `exact` or `float`".into())),
         }
     }
 }
 
-impl FloatClaim {
-    fn recheck(self, max_pairs: usize, monitor: &Monitor) -> Result<Finding, Error> {
-        let source = match self.k {
-            StoredAffinity::Dense(rows) => Source::Dense(Cow::Owned(flatten_square(rows)?)),
-            StoredAffinity::Sparse(matrix) => Source::Sparse(Cow::Owned(matrix)),
-            StoredAffinity::Kernel(kernel) => Source::Kernel(Cow::Owned(kernel)),
-        };
-        let certified =
-            float::certify(&Affinity::new(source, self.diagonal)?, self.eta, &self.dual, max_pairs, monitor)?;
-        let (claimed, proved) = (self.error_bound, certified.error_bound());
-        if proved <= claimed {
-            return Ok(Finding::WithinBound(certified));
-        }
-        Ok(Finding::BoundNotProved { claimed, proved, residuals: certified.residuals() })
+/// Fails unless this release reads certificates of this version.
+pub fn check_format(format: u32) -> Result<(), Error> {
+    if format == FORMAT {
+        return Ok(());
+    }
+    Err(Error::Malformed(format!("format {format} is unknown; this release reads {FORMAT}")))
+}
+
+impl StoredFloatClaim {
+    fn into_claim(self) -> Result<FloatClaim, Error> {
+        let Self { error_bound, eta, diagonal, dual, k } = self;
+        let affinity = match k {
+            StoredSource::Dense(rows) => Affinity::dense(flatten_square(rows)?, diagonal),
+            StoredSource::Sparse { starts, columns, values } => {
+                Affinity::sparse(Sparse::new(starts, columns, values)?, diagonal)
+            }
+            StoredSource::Kernel(kernel) => Affinity::kernel(kernel, diagonal),
+        }?;
+        affinity.check_entries()?;
+        dual.check(affinity.n())?;
+        Ok(FloatClaim { error_bound, affinity, eta, dual })
     }
 }

@@ -1,7 +1,13 @@
-use crate::{MAX_MAGNITUDE, MAX_SIZE};
+//! Why the checker could not take a problem, or finish with it.
+
+use dsverify_matrix::LayoutError;
+use dsverify_reference::Rejection;
+
+use crate::{MAX_MAGNITUDE, MAX_SIZE, MIN_ETA};
 
 /// Why the checker could not take a problem, or finish with it. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it all")]
 pub enum Error {
     #[error("the matrix is empty")]
     Empty,
@@ -14,7 +20,7 @@ pub enum Error {
          entries must be finite and at most {MAX_MAGNITUDE:e} in size"
     )]
     Entry { row: usize, column: usize, value: f64 },
-    #[error("eta is {0}; it must be positive, and between 1e-150 and {MAX_MAGNITUDE:e}")]
+    #[error("eta is {0}; it must be positive, and between {MIN_ETA:e} and {MAX_MAGNITUDE:e}")]
     Eta(String),
     #[error("a 1 × 1 matrix with a forbidden diagonal has no feasible answer")]
     Infeasible,
@@ -24,4 +30,19 @@ pub enum Error {
     TooManyPairs(usize),
     #[error("interrupted")]
     Interrupted,
+}
+
+impl From<LayoutError> for Error {
+    fn from(error: LayoutError) -> Self {
+        Self::Malformed(error.to_string())
+    }
+}
+
+impl From<Rejection> for Error {
+    fn from(rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::Interrupted => Self::Interrupted,
+            other => Self::Malformed(other.to_string()),
+        }
+    }
 }

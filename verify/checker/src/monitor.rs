@@ -1,3 +1,5 @@
+//! Progress and cancellation.
+
 use std::sync::Arc;
 
 use crate::Error;
@@ -6,7 +8,9 @@ use crate::Error;
 pub trait Observer: Send + Sync {
     /// A stage of `steps` steps begins; 0 means that their number is unknown.
     fn begin(&self, _stage: &str, _steps: u64) {}
+    /// This many more steps are done.
     fn advance(&self, _steps: u64) {}
+    /// Whether the job should end now.
     fn cancelled(&self) -> bool {
         false
     }
@@ -20,6 +24,7 @@ pub struct Monitor {
 }
 
 impl Monitor {
+    /// Reports to this observer.
     pub fn new(observer: Arc<dyn Observer>) -> Self {
         Self { observer: Some(observer), quiet: false }
     }
@@ -29,6 +34,7 @@ impl Monitor {
         Self { quiet: true, ..self.clone() }
     }
 
+    /// Announces a stage of `steps` steps; 0 means that their number is unknown.
     pub fn begin(&self, stage: &str, steps: usize) {
         if let (Some(observer), false) = (&self.observer, self.quiet) {
             observer.begin(stage, steps as u64);

@@ -1,71 +1,79 @@
+//! The square, uniform case of the general problem, with rational data.
+
+use dsverify_reference as reference;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Rational;
 use super::text::Text;
-use crate::problem::{check_size, flatten_square};
-use crate::{Diagonal, Error};
+use crate::limits::{check_size, check_square, flatten_square};
+use crate::{Dense, Diagonal, Error};
 
 /// DS-D(K, η) with rational data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Stored", into = "Stored")]
-pub struct Problem {
-    n: usize,
-    k: Vec<Rational>,
-    eta: Rational,
-    diagonal: Diagonal,
-}
+pub struct Problem(reference::Problem<Dense<'static, Rational>>);
 
 impl Problem {
     /// `k` holds all n² entries, row by row.
-    pub fn new(mut k: Vec<Rational>, eta: Rational, diagonal: Diagonal) -> Result<Self, Error> {
-        let n = k.len().isqrt();
-        if n * n != k.len() {
-            return Err(Error::Malformed(format!("{} entries do not make a square matrix", k.len())));
-        }
+    pub fn new(k: Vec<Rational>, eta: Rational, diagonal: Diagonal) -> Result<Self, Error> {
+        let mut k = Dense::square(k);
+        let n = k.rows;
+        check_square(&k)?;
         check_size(n, diagonal)?;
         if eta <= Rational::ZERO {
             return Err(Error::Eta(eta.to_string()));
         }
         if diagonal != Diagonal::Keep {
-            k.iter_mut().step_by(n + 1).for_each(|entry| *entry = Rational::ZERO);
+            k.values.to_mut().iter_mut().step_by(n + 1).for_each(|entry| *entry = Rational::ZERO);
         }
-        Ok(Self { n, k, eta, diagonal })
+        Ok(Self(reference::Problem::doubly_stochastic(k, n, eta, diagonal)))
     }
 
+    /// The same problem, as the reference checker takes it.
+    pub fn general(&self) -> &reference::Problem<Dense<'static, Rational>> {
+        &self.0
+    }
+
+    /// The number of rows, and of columns.
     pub fn n(&self) -> usize {
-        self.n
+        self.0.k.rows
     }
 
     /// K_ij. The diagonal reads as zero unless it is kept.
     pub fn entry(&self, i: usize, j: usize) -> &Rational {
-        &self.k[i * self.n + j]
+        self.0.k.get(i, j)
     }
 
     /// Every [`Self::entry`], row by row.
     pub fn entries(&self) -> &[Rational] {
-        &self.k
+        &self.0.k.values
     }
 
+    /// η.
     pub fn eta(&self) -> &Rational {
-        &self.eta
+        &self.0.scale
     }
 
+    /// The treatment of the diagonal.
     pub fn diagonal(&self) -> Diagonal {
-        self.diagonal
+        self.0.diagonal
     }
 
+    /// Whether A may be non-zero at this pair.
     pub fn allows(&self, i: usize, j: usize) -> bool {
-        self.diagonal.allows(i, j)
+        self.diagonal().allows(i, j)
     }
 
+    /// Whether K equals its transpose.
     pub fn is_symmetric(&self) -> bool {
-        (0..self.n).all(|i| (0..i).all(|j| self.entry(i, j) == self.entry(j, i)))
+        (0..self.n()).all(|i| (0..i).all(|j| self.entry(i, j) == self.entry(j, i)))
     }
 }
 
 /// A problem whose numbers are exact rationals, written as text.
 #[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Stored {
     k: Vec<Vec<Text>>,
     eta: Text,
@@ -82,8 +90,8 @@ impl TryFrom<Stored> for Problem {
 }
 
 impl From<Problem> for Stored {
-    fn from(Problem { n, k, eta, diagonal }: Problem) -> Self {
-        let k = k.chunks(n).map(|row| row.iter().cloned().map(Text).collect()).collect();
-        Self { k, eta: Text(eta), diagonal }
+    fn from(problem: Problem) -> Self {
+        let k = problem.entries().chunks(problem.n()).map(|row| row.iter().cloned().map(Text).collect()).collect();
+        Self { k, eta: Text(problem.eta().clone()), diagonal: problem.diagonal() }
     }
 }

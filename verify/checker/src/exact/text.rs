@@ -63,6 +63,7 @@ pub fn serialize<S: Serializer>(x: &Rational, serializer: S) -> Result<S::Ok, S:
     serializer.collect_str(x)
 }
 
+/// The inverse of [`serialize`].
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rational, D::Error> {
     parse(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
 }
@@ -71,10 +72,12 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rationa
 pub mod list {
     use super::{Deserialize, Deserializer, Rational, Serializer, Text};
 
+    /// Writes each number as `p/q`.
     pub fn serialize<S: Serializer>(list: &[Rational], serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(list.iter().map(Rational::to_string))
     }
 
+    /// The inverse of [`serialize`].
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Rational>, D::Error> {
         Ok(Vec::<Text>::deserialize(deserializer)?.into_iter().map(|text| text.0).collect())
     }

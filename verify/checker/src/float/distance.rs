@@ -1,36 +1,43 @@
+//! Any matrix's distance from the optimum, by way of a certified one.
+
 use rayon::prelude::*;
 
 use super::Certified;
-use crate::Sparse;
 use crate::sums::sum_of_squares;
+use crate::{Matrix, Sparse};
 
-/// Somebody else's answer.
-#[derive(Clone, Copy)]
-pub enum Candidate<'a> {
+/// Makes the [`Matrix`] for somebody else's answer to DS-D, which is square.
+pub enum Candidate {}
+
+#[expect(non_snake_case, reason = "they are named for the variants that they make")]
+impl Candidate {
     /// All n² entries, row by row.
-    Dense(&'a [f64]),
-    Sparse(&'a Sparse<f64>),
+    pub fn Dense(values: &[f64]) -> Matrix<'_> {
+        Matrix::square(values)
+    }
+
+    /// Compressed rows.
+    pub fn Sparse(matrix: &Sparse<f64>) -> Matrix<'_> {
+        matrix.into()
+    }
 }
 
 impl Certified {
     /// An interval that contains ‖scale·C − A*‖_F/‖A*‖_F, where `scale` is exact. A candidate with an entry that is
     /// not finite is infinitely far away. Panics unless the candidate has A's size.
-    pub fn distance(&self, candidate: Candidate, scale: f64) -> [f64; 2] {
+    pub fn distance(&self, candidate: &Matrix, scale: f64) -> [f64; 2] {
         let n = self.matrix.n();
-        match candidate {
-            Candidate::Dense(values) => assert_eq!(values.len(), n * n),
-            Candidate::Sparse(matrix) => assert_eq!(matrix.n(), n),
-        }
+        assert_eq!(candidate.shape(), [n, n]);
         let row_squares = |difference: &mut Vec<f64>, i: usize| {
             let (columns, values) = self.matrix.row(i);
             let ours = columns.iter().zip(values);
             difference.clear();
             match candidate {
-                Candidate::Dense(theirs) => {
-                    difference.extend(theirs[i * n..][..n].iter().map(|c| scale * c));
+                Matrix::Dense(theirs) => {
+                    difference.extend(theirs.row(i).iter().map(|c| scale * c));
                     ours.for_each(|(&j, a)| difference[j as usize] -= a);
                 }
-                Candidate::Sparse(theirs) => {
+                Matrix::Sparse(theirs) => {
                     let (stored, theirs) = theirs.row(i);
                     difference.extend(theirs.iter().map(|c| scale * c));
                     let mut at = 0;

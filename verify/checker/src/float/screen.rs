@@ -1,11 +1,17 @@
+//! The list of all pairs that reach their floors.
+
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 use super::Sides;
-use crate::affinity::{Hits, Scanner, Visitor};
-use crate::{Affinity, Error, Monitor};
+use super::scan::{Hits, SparseScanner, TileScanner};
+use crate::{Affinity, Error, Monitor, Sparse};
+
+/// After this many rows, a strip reserves memory for the rest.
+const FORETELLING_ROWS: usize = 4;
 
 /// Cuts n rows into units of parallel work. They depend on n alone, so results do not depend on the threads.
 pub fn strips(n: usize) -> Vec<Range<usize>> {
@@ -13,22 +19,27 @@ pub fn strips(n: usize) -> Vec<Range<usize>> {
     (0..n).step_by(height).map(|first| first..n.min(first + height)).collect()
 }
 
-/// The listed pairs of some consecutive rows, each row in column order.
+/// The listed pairs of some consecutive rows.
 #[derive(Clone, Debug)]
 pub struct Strip {
-    pub rows: Range<usize>,
-    pub starts: Vec<usize>,
-    pub columns: Vec<u32>,
-    /// K_ij less the floors of its row and its column.
-    pub slack: Vec<f64>,
+    /// Which row of K is the strip's row 0.
+    pub first_row: usize,
+    /// For each listed pair, K_ij less the floors of its row and its column.
+    pub slack: Sparse<f64>,
 }
 
 impl Strip {
+    /// The rows of K that the strip covers.
+    pub fn rows(&self) -> Range<usize> {
+        self.first_row..self.first_row + self.slack.n()
+    }
+
     /// `(row, columns, slack)` for each row.
     #[inline]
     pub fn lines(&self) -> impl Iterator<Item = (usize, &[u32], &[f64])> {
-        let spans = self.starts.windows(2).map(|ends| ends[0]..ends[1]);
-        self.rows.clone().zip(spans).map(|(i, span)| (i, &self.columns[span.clone()], &self.slack[span]))
+        let (starts, columns, slack) = self.slack.parts();
+        let spans = starts.windows(2).map(|ends| ends[0]..ends[1]);
+        (self.first_row..).zip(spans).map(|(i, span)| (i, &columns[span.clone()], &slack[span]))
     }
 }
 
@@ -36,63 +47,72 @@ impl Strip {
 /// Only a full scan of K can make one. A solver may work on its pairs, so that one scan serves both.
 pub struct Screen {
     floors: Sides,
-    strips: Vec<Strip>,
+    strips: Arc<[Strip]>,
 }
+
+/// Takes one row's pairs from a scan.
+type Take<'a> = &'a mut dyn FnMut(&Hits) -> Result<(), Error>;
 
 impl Screen {
     /// Gives up, rather than run out of memory, past `max_pairs` pairs.
     pub fn new(affinity: &Affinity, floors: Sides, max_pairs: usize, monitor: &Monitor) -> Result<Self, Error> {
-        floors.check(affinity.n())?;
-        monitor.begin("screening pairs", affinity.n());
-        let scanner = Scanner::new(affinity, &floors.columns, monitor);
-        let listed = AtomicUsize::new(0);
-        let scan_strip = |rows: Range<usize>| {
-            let strip = Strip { rows: rows.clone(), starts: vec![0], columns: Vec::new(), slack: Vec::new() };
-            let mut lister = Lister { strip, row_floors: &floors.rows };
-            scanner.scan(rows.clone(), &mut lister)?;
-            let pairs = lister.strip.columns.len();
-            if listed.fetch_add(pairs, Ordering::Relaxed) + pairs > max_pairs {
-                return Err(Error::TooManyPairs(max_pairs));
-            }
-            monitor.advance(rows.len()).map(|()| lister.strip)
-        };
-        let strips = strips(affinity.n()).into_par_iter().map(scan_strip).collect::<Result<_, _>>()?;
-        Ok(Self { floors, strips })
+        let n = affinity.n();
+        floors.check(n)?;
+        monitor.begin("screening pairs", n);
+        let strips = if let Some(k) = affinity.as_sparse() {
+            let scanner = SparseScanner::new(k, affinity.diagonal(), &floors.rows, &floors.columns);
+            list_strips(n, max_pairs, monitor, |rows, take| scanner.scan(rows, &floors.rows, take))
+        } else {
+            let scanner = TileScanner::new(affinity, &floors.columns, monitor);
+            list_strips(n, max_pairs, monitor, |rows, take| scanner.scan(rows, &floors.rows, take))
+        }?;
+        Ok(Self { floors, strips: strips.into() })
     }
 
+    /// a and b.
     pub fn floors(&self) -> &Sides {
         &self.floors
     }
 
-    pub fn strips(&self) -> &[Strip] {
+    /// The pairs, in the [`strips`] of K's rows. They can be shared, but not changed.
+    pub fn strips(&self) -> &Arc<[Strip]> {
         &self.strips
     }
 
-    pub fn pairs(&self) -> usize {
-        self.strips.iter().map(|strip| strip.columns.len()).sum()
+    /// `(row, columns, slack)` for each row.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &[u32], &[f64])> {
+        self.strips.iter().flat_map(Strip::lines)
     }
 }
 
-struct Lister<'a> {
-    strip: Strip,
-    row_floors: &'a [f64],
-}
-
-impl Visitor for Lister<'_> {
-    fn floor(&mut self, row: usize) -> f64 {
-        self.row_floors[row]
-    }
-
-    fn finish(&mut self, _row: usize, hits: &mut Hits) -> Result<(), Error> {
-        let Strip { rows, starts, columns, slack } = &mut self.strip;
-        if starts.len() == 5 {
-            // Four rows foretell the rest, which spares most regrowing.
-            columns.reserve(columns.len() * rows.len() / 3);
-            slack.reserve(slack.len() * rows.len() / 3);
-        }
-        columns.extend_from_slice(&hits.columns);
-        slack.extend_from_slice(&hits.slack);
-        starts.push(columns.len());
-        Ok(())
-    }
+fn list_strips(
+    n: usize,
+    max_pairs: usize,
+    monitor: &Monitor,
+    scan: impl Fn(Range<usize>, Take) -> Result<(), Error> + Sync,
+) -> Result<Vec<Strip>, Error> {
+    let finished_pairs = AtomicUsize::new(0);
+    let list_strip = |rows: Range<usize>| {
+        let mut starts = Vec::with_capacity(rows.len() + 1);
+        let (mut columns, mut slack) = (Vec::new(), Vec::new());
+        starts.push(0);
+        scan(rows.clone(), &mut |hits| {
+            if finished_pairs.load(Ordering::Relaxed) + columns.len() + hits.columns.len() > max_pairs {
+                return Err(Error::TooManyPairs(max_pairs));
+            }
+            if starts.len() == 1 + FORETELLING_ROWS {
+                let expected = (columns.len() * rows.len() / (FORETELLING_ROWS - 1)).min(max_pairs / 4);
+                columns.reserve(expected);
+                slack.reserve(expected);
+            }
+            columns.extend_from_slice(&hits.columns);
+            slack.extend_from_slice(&hits.slack);
+            starts.push(columns.len());
+            Ok(())
+        })?;
+        finished_pairs.fetch_add(columns.len(), Ordering::Relaxed);
+        monitor.advance(rows.len())?;
+        Ok(Strip { first_row: rows.start, slack: Sparse::from_sorted(n, starts, columns, slack) })
+    };
+    strips(n).into_par_iter().map(list_strip).collect()
 }

@@ -7,25 +7,34 @@
 //! therefore leave inactive every pair whose slack is below −m, and solve the whole problem.
 
 use super::bound::ROUND_UP;
-use super::{Dual, Screen, certify};
+use super::{Dual, FindRepair, Screen, certify};
 use crate::{Affinity, Components, Error, Eta, Monitor};
 
+/// What is known of the optimum's zeros.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Support {
     /// A* is positive on `positive`, and zero on every pair in neither list. Both are in row order.
-    Proved { positive: Vec<(u32, u32)>, undecided: Vec<(u32, u32)> },
+    Proved {
+        /// The pairs at which A* is positive.
+        positive: Vec<(u32, u32)>,
+        /// The pairs at which it is zero or tiny.
+        undecided: Vec<(u32, u32)>,
+    },
     /// The duals are too coarse, or a tie joins two groups. The exact solver can decide.
     Unknown,
 }
 
+/// Decides the optimum's zeros from duals that are close to true ones.
 pub fn support(
     affinity: &Affinity,
     eta: Eta,
     dual: &Dual,
+    find_repair: FindRepair,
     max_pairs: usize,
     monitor: &Monitor,
 ) -> Result<Support, Error> {
-    let (n, certified) = (affinity.n(), certify(affinity, eta, dual, max_pairs, monitor)?);
+    let n = affinity.n();
+    let certified = certify(affinity, eta, dual, find_repair, max_pairs, monitor)?;
     let Some(error) = certified.absolute_error.filter(|&error| error < n as f64) else {
         return Ok(Support::Unknown);
     };
@@ -34,7 +43,8 @@ pub fn support(
     let floors = offset.combine(correction, |a, x| ((a + x).next_down() - half_margin).next_down());
     let screen = Screen::new(affinity, floors, max_pairs, monitor)?;
 
-    let (positive, undecided): (Vec<_>, Vec<_>) = (screen.strips().iter().flat_map(|strip| strip.lines()))
+    let (positive, undecided): (Vec<_>, Vec<_>) = screen
+        .lines()
         .flat_map(|(i, columns, _)| columns.iter().map(move |&j| (i as u32, j)))
         .partition(|&(i, j)| certified.matrix.get(i as usize, j as usize).is_some_and(|&a| a > error));
     let mut groups = Components::new(2 * n);

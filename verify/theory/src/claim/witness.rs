@@ -12,6 +12,7 @@ use crate::{Error, claims};
 pub const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Witness {
     pub format: u32,
     /// The id of the claim that it refutes.

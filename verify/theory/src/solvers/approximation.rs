@@ -34,7 +34,7 @@ impl Oracle<'_> {
     pub fn approximate(&self, affinity: &Affinity, eta: f64, route: Route) -> Result<Certified, Undecided> {
         let eta = Eta::new(eta)?;
         let check = |dual: &float::Dual| {
-            let certified = float::certify(affinity, eta, dual, usize::MAX, &Monitor::default());
+            let certified = dsverify_repair::certify(affinity, eta, dual, usize::MAX, &Monitor::default());
             let certified = certified.map_err(|error| error.to_string())?;
             let bound = certified.error_bound();
             require(bound <= route.tolerance(), format!("its error bound is {bound:e}")).map(|()| certified)

@@ -39,6 +39,7 @@ pub struct Solvers<'a> {
 
 /// A proposal that passed its check, as a witness stores it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Proposal {
     pub kind: String,
     pub value: Value,

@@ -1,0 +1,17 @@
+//! From K to labels, and why they came out so.
+//!
+//! - [`normalize`] has the other two ways to make K doubly stochastic: in KL divergence and in ℓ1.
+//! - [`spectral`] embeds a graph, partitions it, and scores the result.
+//! - [`cluster`] joins these steps, with defaults that need no labels.
+//! - [`explain`] applies Theorem 2.2 to a labelled K.
+#![allow(missing_docs)]
+
+pub mod cluster;
+pub mod explain;
+pub mod normalize;
+pub mod spectral;
+
+use dsverify_base::{Error, Result, memory};
+use dsverify_checker::{self as checker, Affinity, Diagonal, Eta, Matrix, Monitor, Rational, Sparse};
+use dsverify_solver::{kernels, solve};
+use dsverify_theory as theory;

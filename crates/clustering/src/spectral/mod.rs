@@ -1,0 +1,30 @@
+//! The spectral step: from a graph to an embedding, a partition and its scores.
+//!
+//! The normalised Laplacian is L = I − D^(−1/2)·W·D^(−1/2), and loops count in the degrees D. Every result depends on
+//! the seed alone, never on the number of threads.
+
+mod block;
+mod eigen;
+mod graph;
+pub mod kmeans;
+mod partition;
+pub mod scores;
+mod weights;
+
+pub use eigen::{Spectrum, power_method, spectrum};
+pub use graph::Graph;
+pub use partition::{Embedding, Options, Partition, Scaling, check_cluster_count, is_shattered, partition};
+pub use weights::weights_of;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+/// One of a seed's independent streams.
+fn random_stream(seed: u64, stream: u64) -> ChaCha8Rng {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(stream);
+    random
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,98 @@
+//! Binary files that are unusual, damaged, or promise too much.
+
+use std::io::Write;
+
+use super::{archive, assert_refused, dense, parse, sample};
+use crate::Rational;
+use crate::npy::write_header;
+use crate::request::Purpose::{Matrix, Points};
+
+fn npy(descr: &str, shape: &[usize], data: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write_header(&mut bytes, descr, shape).unwrap();
+    [&bytes, data].concat()
+}
+
+fn csr(indptr: &[u8], indices: &[u8], data: &[u8]) -> Vec<u8> {
+    let vector = |values: &[u8]| npy("|i1", &[values.len()], values);
+    let members = [
+        ("format", npy("|S3", &[], b"csr")),
+        ("shape", vector(&[2, 2])),
+        ("indptr", vector(indptr)),
+        ("indices", vector(indices)),
+        ("data", vector(data)),
+    ];
+    archive(&members.map(|(name, bytes)| (format!("{name}.npy"), bytes)))
+}
+
+#[test]
+fn a_header_that_promises_too_much_is_refused() {
+    assert_refused(npy("<f8", &[40_000, 40_000], &[0; 64]), Matrix, "promises at least 12800000000 bytes");
+    assert_refused(npy("<f8", &[1 << 32, 1 << 32], &[0; 64]), Matrix, "promises");
+    assert_refused(archive(&[("K.npy".into(), npy("<f8", &[40_000, 40_000], &[]))]), Matrix, "promises");
+    assert_refused("%%MatrixMarket matrix array real general\n40000 40000\n1\n", Matrix, "promises");
+    assert_refused("%%MatrixMarket matrix coordinate real general\n9 9 9000000000\n1 1 1\n", Matrix, "promises");
+    let mut mat = std::fs::read(sample("general-v5.mat")).unwrap();
+    mat[132..136].copy_from_slice(&u32::MAX.to_le_bytes());
+    assert_refused(mat, Matrix, "promises");
+}
+
+#[test]
+fn an_archive_that_inflates_too_far_is_refused() {
+    for (size, cause) in [(4_200_000_000u32, "past the limit of 4.00 GB"), (900_000_000, "cannot hold")] {
+        let mut packed = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+        packed.write_all(&[14, size].map(u32::to_le_bytes).concat()).unwrap();
+        let packed = packed.finish().unwrap();
+        let header = &std::fs::read(sample("general-v7.mat")).unwrap()[..132];
+        assert_refused([header, &(packed.len() as u32).to_le_bytes(), &packed].concat(), Matrix, cause);
+
+        let mut npz = std::fs::read(sample("general-compressed.npz")).unwrap();
+        let directory = memchr::memmem::rfind(&npz, b"PK\x01\x02").unwrap();
+        npz[directory + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        assert_refused(npz, Matrix, cause);
+    }
+}
+
+#[test]
+fn a_flipped_bit_in_an_archive_is_noticed() {
+    let mut npz = std::fs::read(sample("general-dense.npz")).unwrap();
+    let value = memchr::memmem::find(&npz, &40f64.to_le_bytes()).unwrap();
+    npz[value] ^= 1;
+    assert_refused(npz, Matrix, "checksum");
+}
+
+#[test]
+fn what_cannot_be_read_is_named() {
+    assert_refused(npy("<c16", &[1, 1], &[0; 16]), Matrix, "complex");
+    assert_refused(npy("|O", &[1, 1], &[0; 16]), Matrix, "pickled");
+    assert_refused(npy("<f8", &[1, 1, 2], &[0; 16]), Matrix, "two axes");
+    assert_refused(npy("<f8", &[0, 0], &[]), Matrix, "empty");
+    assert_refused(npy("<f8", &[1, 2], &[0; 16]), Matrix, "1 × 2");
+    assert_refused([&[b' '; 124][..], b"\x00\x02IM"].concat(), Matrix, "'-v7'");
+}
+
+#[test]
+fn sparse_entries_may_be_unsorted_or_repeated_but_not_out_of_range() {
+    assert_eq!(dense(csr(&[0, 3, 4], &[1, 0, 1, 1], &[1, 2, 4, 8]), Matrix).unwrap().values[..], [2.0, 5.0, 0.0, 8.0]);
+    assert_refused(csr(&[0, 1, 1], &[2], &[1]), Matrix, "do not fit");
+    assert_refused(csr(&[0, 2, 1], &[0, 1], &[1, 1]), Matrix, "do not fit");
+    assert_refused(csr(&[0, 1, 1], &[255], &[1]), Matrix, "-1 is out of range");
+}
+
+#[test]
+fn wide_integers_are_exact_under_exact() {
+    let bytes = npy("<u8", &[1, 1], &u64::MAX.to_le_bytes());
+    let (table, _) = parse::<Rational>(&bytes, Matrix, Default::default()).unwrap();
+    assert_eq!(table.into_dense().unwrap().values[..], [Rational::from(u64::MAX)]);
+}
+
+#[test]
+fn a_wide_array_in_column_order_is_turned_round() {
+    let (rows, columns) = (5, 300);
+    let data: Vec<u8> =
+        (0..rows * columns).flat_map(|at| ((at % rows * columns + at / rows) as u16).to_le_bytes()).collect();
+    let mut bytes = npy("<u2", &[rows, columns], &data);
+    let order = memchr::memmem::find(&bytes, b"False").unwrap();
+    bytes[order..][..5].copy_from_slice(b"True ");
+    assert!(dense(bytes, Points).unwrap().values.into_owned().into_iter().eq((0..1500).map(f64::from)));
+}

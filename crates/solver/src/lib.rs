@@ -1,0 +1,14 @@
+//! The solvers. Each proposes duals, and only what the checker makes of them leaves this crate.
+//!
+//! - [`solve`] projects K. The dual path is always there; the exact, QP and LP paths are features.
+//! - [`kernels`] prepares points for the kernels that users name.
+
+pub mod kernels;
+pub mod solve;
+
+use dsverify_base::{Error, Result, memory};
+#[cfg(feature = "exact")]
+use dsverify_checker::Rational;
+use dsverify_checker::{self as checker, Affinity, Diagonal, Eta, Monitor, Sparse};
+#[cfg(feature = "lp")]
+use dsverify_theory as theory;

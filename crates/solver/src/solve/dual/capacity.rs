@@ -1,0 +1,49 @@
+//! Keeps the listed pairs within memory.
+
+use crate::checker::float::{Sides, TileScanner};
+use crate::{Affinity, Error, Monitor, Result, memory};
+
+/// A pair in the screen, its transpose, both active sets and the answer.
+const BYTES_PER_PAIR: usize = 12 + 12 + 8 + 12;
+/// Up to this size, listing every pair costs little.
+pub const SMALL: usize = 1024;
+/// A forecast scans this many rows.
+const SAMPLED_ROWS: usize = 24;
+
+/// The most pairs that a screen may list on this machine.
+pub fn max_pairs() -> usize {
+    memory::budget() / BYTES_PER_PAIR
+}
+
+/// As [`max_pairs`], but a small problem does not wait to ask the system.
+pub fn max_pairs_among(n: usize) -> usize {
+    if n <= SMALL { usize::MAX } else { max_pairs() }
+}
+
+/// Refuses an answer of about this many non-zeros, if it does not fit.
+pub fn admit(pairs: f64, n: usize) -> Result<()> {
+    if pairs <= max_pairs_among(n) as f64 {
+        return Ok(());
+    }
+    Err(Error::TooLarge(format!(
+        "the answer would have about {:.0} non-zeros in each of its {n} rows, and need {} of memory where {} can be \
+         spared; a smaller eta, or fewer neighbors, may give a sparser answer",
+        pairs / n as f64,
+        memory::readable(pairs * BYTES_PER_PAIR as f64),
+        memory::readable(memory::budget() as f64),
+    )))
+}
+
+/// About how many pairs of a dense K or a kernel reach these floors, from a few rows.
+pub fn forecast(affinity: &Affinity, floors: &Sides, monitor: &Monitor) -> Result<f64> {
+    let n = affinity.n();
+    let scanner = TileScanner::new(affinity, &floors.columns, monitor);
+    let mut pairs = 0;
+    for row in (0..SAMPLED_ROWS).map(|k| (2 * k + 1) * n / (2 * SAMPLED_ROWS)) {
+        scanner.scan(row..row + 1, &floors.rows, |hits| {
+            pairs += hits.columns.len();
+            Ok(())
+        })?;
+    }
+    Ok(pairs as f64 / SAMPLED_ROWS as f64 * n as f64)
+}

@@ -1,0 +1,158 @@
+//! The listed pairs as one undirected graph, so that one Newton method serves every K.
+//!
+//! A symmetric K has one node, and one dual, for each point. Any other K has a node for each row (0..n) and for each
+//! column (n..2n), which makes it the symmetric problem on a bipartite graph.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::checker::float::{Sides, Strip, strips};
+use crate::checker::matrix::transpose_columns;
+use crate::checker::sums::sum_over;
+
+/// Below this many pairs, handing work to other threads costs more than it saves.
+const PARALLEL_PAIRS: usize = 12_000;
+/// Slacks that differ from their mirror images by more than this share do not look symmetric.
+const SKEW: f64 = 1e-12;
+
+/// Consecutive nodes with their pairs: a unit of parallel work.
+#[derive(Clone, Copy)]
+pub struct Band<'a> {
+    pub first_node: usize,
+    /// The node that the band's lines call column 0.
+    pub first_neighbour: usize,
+    starts: &'a [usize],
+    columns: &'a [u32],
+    slack: &'a [f64],
+}
+
+impl<'a> Band<'a> {
+    pub fn nodes(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.starts[self.nodes()] - self.starts[0]
+    }
+
+    /// `(node, columns, slack)` for each node.
+    #[inline]
+    pub fn lines(self) -> impl Iterator<Item = (usize, &'a [u32], &'a [f64])> {
+        let spans = self.starts.windows(2).map(|ends| ends[0]..ends[1]);
+        (self.first_node..).zip(spans).map(move |(node, span)| (node, &self.columns[span.clone()], &self.slack[span]))
+    }
+}
+
+pub struct Graph {
+    by_rows: Arc<[Strip]>,
+    /// The same pairs by columns; empty if K is symmetric.
+    by_columns: Vec<Strip>,
+    n: usize,
+    pairs: usize,
+}
+
+impl Graph {
+    /// `by_rows` holds all of K's rows, cut into their `strips`.
+    pub fn symmetric(by_rows: Arc<[Strip]>) -> Self {
+        let n = by_rows.iter().map(|strip| strip.slack.n()).sum();
+        let pairs = by_rows.iter().map(|strip| strip.slack.nonzeros()).sum();
+        Self { by_rows, by_columns: Vec::new(), n, pairs }
+    }
+
+    /// As [`Self::symmetric`], for any K. Each thread transposes its own share of the columns.
+    pub fn bipartite(by_rows: Arc<[Strip]>) -> Self {
+        let graph = Self::symmetric(by_rows);
+        let layout = strips(graph.n);
+        let rows = || graph.by_rows.iter().flat_map(Strip::lines).map(|(_, columns, slack)| (columns, slack));
+        let transpose_share = |share: &[Range<usize>]| {
+            let columns = share[0].start..share[share.len() - 1].end;
+            Strip { first_row: columns.start, slack: transpose_columns(rows, columns) }
+        };
+        let by_columns =
+            layout.par_chunks(layout.len().div_ceil(rayon::current_num_threads())).map(transpose_share).collect();
+        Self { by_columns, ..graph }
+    }
+
+    pub fn is_bipartite(&self) -> bool {
+        !self.by_columns.is_empty()
+    }
+
+    /// The number of listed pairs of K.
+    pub fn pairs(&self) -> usize {
+        self.pairs
+    }
+
+    pub fn row_nodes(&self) -> Range<usize> {
+        0..self.n
+    }
+
+    /// They are the row nodes too, if K is symmetric.
+    pub fn column_nodes(&self) -> Range<usize> {
+        if self.is_bipartite() { self.n..2 * self.n } else { 0..self.n }
+    }
+
+    /// All nodes in order, cut in a way that does not depend on the threads.
+    pub fn bands(&self) -> impl Iterator<Item = Band<'_>> {
+        let height = self.by_rows[0].slack.n();
+        let first_column = self.column_nodes().start;
+        let of_rows = self.by_rows.iter().flat_map(move |strip| cut(strip, height, 0, first_column));
+        of_rows.chain(self.by_columns.iter().flat_map(move |strip| cut(strip, height, first_column, 0)))
+    }
+
+    /// Each band with its own nodes' part of a vector.
+    pub fn split<'a, T>(&'a self, mut nodes: &'a mut [T]) -> impl Iterator<Item = (Band<'a>, &'a mut [T])> {
+        self.bands().filter_map(move |band| Some((band, nodes.split_off_mut(..band.nodes())?)))
+    }
+
+    /// Does one job for each band, on several threads if the graph is large enough.
+    pub fn run<J: Send, R: Send>(&self, jobs: impl Iterator<Item = J>, work: impl Fn(J) -> R + Send + Sync) -> Vec<R> {
+        if self.pairs < PARALLEL_PAIRS {
+            return jobs.map(work).collect();
+        }
+        jobs.collect::<Vec<_>>().into_par_iter().map(work).collect()
+    }
+}
+
+/// A strip as bands of at most `height` nodes. Its rows and its columns are numbered from these two nodes.
+fn cut(strip: &Strip, height: usize, first_of_side: usize, first_neighbour: usize) -> impl Iterator<Item = Band<'_>> {
+    let (starts, columns, slack) = strip.slack.parts();
+    (0..strip.slack.n()).step_by(height).map(move |first| Band {
+        first_node: first_of_side + strip.first_row + first,
+        first_neighbour,
+        starts: &starts[first..starts.len().min(first + height + 1)],
+        columns,
+        slack,
+    })
+}
+
+/// One value for each node, as values for rows and columns.
+pub fn sides(nodes: &[f64], n: usize) -> Sides {
+    Sides { rows: nodes[..n].to_vec(), columns: nodes[nodes.len() - n..].to_vec() }
+}
+
+/// Whether Σ slack_ij·(p_i − p_j) vanishes for a scrambled p, as it does if the pairs are symmetric. This is only a
+/// guess: the checker sums the columns whatever it says.
+pub fn looks_symmetric(by_rows: &[Strip]) -> bool {
+    let scramble = |node: u32| f64::from(node.wrapping_mul(0x9E37_79B9).wrapping_mul(node | 1) as i32);
+    let of_strip = |strip: &Strip| {
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                let (mut skew, mut mass) = (0.0, 0.0);
+                let mut differences = Vec::new();
+                for (i, columns, slack) in strip.lines() {
+                    differences.clear();
+                    differences.extend(columns.iter().map(|&j| scramble(i as u32) - scramble(j)));
+                    skew += sum_over(slack, &differences, |s, p| s * p);
+                    mass += sum_over(slack, slack, |s, _| s);
+                }
+                (skew, mass)
+            },
+        )
+    };
+    let parts: Vec<(f64, f64)> = by_rows.par_iter().map(of_strip).collect();
+    let (skew, mass) = parts.iter().fold((0.0, 0.0), |sum, part| (sum.0 + part.0, sum.1 + part.1));
+    skew.abs() <= SKEW * mass.abs() * f64::from(i32::MAX)
+}

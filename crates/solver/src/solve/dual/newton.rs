@@ -1,0 +1,223 @@
+//! Semismooth Newton on a list of pairs.
+//!
+//! The unknown x is each dual's height above its floor. With t = nη it minimises ¼Σ[slack_ij − x_i − x_j]₊² + tΣx_i,
+//! whose gradient is t less each node's sum.
+
+use super::graph::Graph;
+use super::hessian::{ActiveSet, Hessian, dot};
+use crate::solve::line_search::{Slope, bracket_root};
+use crate::{Monitor, Result};
+
+const MAX_STEPS: usize = 300;
+/// Once residuals are this small, a dual below its floor is taken to stay there.
+const SETTLED: f64 = 3e-3;
+/// So it is after this many steps.
+const PATIENCE: usize = 20;
+/// A residual within this many times its rounding has stalled, unless it has just shrunk to the share that follows.
+const NEAR_NOISE: f64 = 100.0;
+const PROGRESS: f64 = 0.5;
+/// The ridge is never smaller, so that rounding cannot move a component that is free to slide.
+const LEAST_RIDGE: f64 = 1e-10;
+/// The damping falls by this factor after a nearly full step, and rises by it after a short one.
+const DAMPING_FACTOR: f64 = 4.0;
+const DAMPING_RANGE: [f64; 2] = [1e-6, 1e2];
+const SHORT_STEP: f64 = 0.5;
+const NEARLY_FULL_STEP: f64 = 0.9;
+/// A linear solve shrinks its residual to at most this share.
+const ROUGHEST_SOLVE: f64 = 0.1;
+/// The next residual is about the square of this one, so a solve need only reach this share of that square.
+const SHARE_OF_SQUARE: f64 = 0.3;
+/// Nor need it go below this share of the precision that was asked for.
+const SHARE_OF_PRECISION: f64 = 0.2;
+/// A full step that makes progress is kept if it ends uphill by no more than this share of its first slope.
+const OVERSHOOT: f64 = 0.3;
+
+/// Stands in for the pairs that the graph does not list. Sums and steps are in units of t.
+pub trait Unlisted: Sync {
+    /// Adds each node's sum over these pairs, and remembers what the other methods need of these heights.
+    fn add_sums(&mut self, graph: &Graph, heights: &[f64], t: f64, sums: &mut [f64]);
+
+    /// Adds their part of the Hessian's diagonal.
+    fn add_curvatures(&self, heights: &[f64], t: f64, diagonal: &mut [f64]);
+
+    /// Adds the rest of their part of the Hessian, times a vector.
+    fn add_product(&self, _vector: &[f64], _product: &mut [f64]) {}
+
+    /// Their part of the slope along a step from these heights, if its kinks are few enough to list.
+    fn slope(&self, graph: &Graph, heights: &[f64], t: f64, step: &[f64]) -> Option<Slope>;
+
+    /// Whether the sums at these heights are the true ones.
+    fn is_exact(&self, _graph: &Graph, _heights: &[f64]) -> bool {
+        true
+    }
+
+    /// The number of these pairs that are active, counted from both of their nodes.
+    fn total_degree(&self) -> usize {
+        0
+    }
+
+    /// The largest sum's rounding error, over ε.
+    fn rounding(&self) -> f64 {
+        0.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    Converged,
+    /// Rounding hides any further progress.
+    Stalled,
+    /// The steps ran out.
+    Lost,
+    /// The duals need pairs that were not screened.
+    BelowFloors,
+}
+
+/// How a run of Newton's method ended.
+pub struct Descent {
+    pub stop: Stop,
+    pub steps: usize,
+}
+
+/// The duals on one graph, with their active pairs.
+pub struct Iterate<U> {
+    pub graph: Graph,
+    pub unlisted: U,
+    /// x.
+    pub heights: Vec<f64>,
+    pub active: ActiveSet,
+    /// Each node's sum, divided by t, less 1.
+    pub residual: Vec<f64>,
+    /// Whether the last linear system was too ill-conditioned to solve without a factorisation.
+    is_stiff: bool,
+}
+
+/// The largest absolute value.
+pub fn largest(values: &[f64]) -> f64 {
+    values.iter().fold(0.0, |largest, value| if value.abs() > largest { value.abs() } else { largest })
+}
+
+impl<U: Unlisted> Iterate<U> {
+    pub fn new(graph: Graph, heights: Vec<f64>, unlisted: U) -> Self {
+        let residual = vec![0.0; heights.len()];
+        Self { graph, unlisted, heights, active: ActiveSet::default(), residual, is_stiff: false }
+    }
+
+    /// The mean number of active pairs at a node.
+    pub fn mean_degree(&self) -> f64 {
+        (self.active.degrees().sum::<usize>() + self.unlisted.total_degree()) as f64 / self.heights.len() as f64
+    }
+
+    /// The size of rounding errors in the residual.
+    pub fn noise(&self, t: f64) -> f64 {
+        f64::EPSILON * (1.0 + largest(&self.heights) / t * self.mean_degree().max(1.0) + self.unlisted.rounding() / t)
+    }
+
+    /// Runs until no node's sum is further than `precision`·t from t.
+    pub fn descend(&mut self, t: f64, precision: f64, monitor: &Monitor) -> Result<Descent> {
+        monitor.begin("solving", 0);
+        self.evaluate(t);
+        let mut damping = 1.0;
+        let mut best = f64::INFINITY;
+        for steps in 0..MAX_STEPS {
+            monitor.advance(1)?;
+            let worst = largest(&self.residual);
+            let noise = self.noise(t);
+            let has_stalled = worst <= noise || (worst <= NEAR_NOISE * noise && worst > PROGRESS * best);
+            let stop = if worst <= precision { Some(Stop::Converged) } else { has_stalled.then_some(Stop::Stalled) };
+            if (stop.is_some() || worst <= SETTLED || steps >= PATIENCE) && !self.is_exact() {
+                return Ok(Descent { stop: Stop::BelowFloors, steps });
+            } else if let Some(stop) = stop {
+                return Ok(Descent { stop, steps });
+            }
+            best = best.min(worst);
+
+            // The ridge bounds the step of a part of the graph that is unbalanced, and fades with the residual.
+            let ridge = (damping * worst.min(1.0)).max(self.least_ridge());
+            let step = self.newton_step(t, ridge, SHARE_OF_PRECISION * precision.max(noise) / worst, monitor)?;
+            let length = self.advance(t, &step);
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!(
+                    "t {t:.2e} step {steps} worst {worst:.2e} rms {:.2e} ridge {ridge:.1e} len {length:.2e} deg {:.2} zeros {} stiff {}",
+                    (dot(&self.residual, &self.residual) / self.heights.len() as f64).sqrt(),
+                    self.mean_degree(),
+                    self.unlisted.total_degree(),
+                    self.is_stiff
+                );
+            }
+            if length < SHORT_STEP {
+                damping = (damping * DAMPING_FACTOR).min(DAMPING_RANGE[1]);
+            } else if length > NEARLY_FULL_STEP {
+                damping = (damping / DAMPING_FACTOR).max(DAMPING_RANGE[0]);
+            }
+        }
+        Ok(Descent { stop: if self.is_exact() { Stop::Lost } else { Stop::BelowFloors }, steps: MAX_STEPS })
+    }
+
+    fn is_exact(&self) -> bool {
+        self.unlisted.is_exact(&self.graph, &self.heights)
+    }
+
+    /// A chain of m nodes has an eigenvalue near 10/m², which the ridge must not drown.
+    fn least_ridge(&self) -> f64 {
+        LEAST_RIDGE.min((self.heights.len() as f64).powi(-2))
+    }
+
+    /// The step in units of t. Shrinking the linear system's residual below `sufficient` of itself is wasted.
+    fn newton_step(&mut self, t: f64, ridge: f64, sufficient: f64, monitor: &Monitor) -> Result<Vec<f64>> {
+        let mut diagonal: Vec<f64> = self.active.degrees().map(|degree| degree as f64 + ridge).collect();
+        self.unlisted.add_curvatures(&self.heights, t, &mut diagonal);
+        let typical = (dot(&self.residual, &self.residual) / self.heights.len() as f64).sqrt();
+        let accuracy = (SHARE_OF_SQUARE * typical).max(sufficient).min(ROUGHEST_SOLVE);
+        let add_unlisted = |vector: &[f64], product: &mut [f64]| self.unlisted.add_product(vector, product);
+        let hessian = Hessian { graph: &self.graph, active: &self.active, diagonal: &diagonal, add_unlisted };
+        hessian.solve(&self.residual, accuracy, &mut self.is_stiff, monitor)
+    }
+
+    /// Moves by t·`step`, or by the best part of it if that overshoots. Returns the part taken.
+    fn advance(&mut self, t: f64, step: &[f64]) -> f64 {
+        let start = self.heights.clone();
+        let first_slope = -dot(&self.residual, step);
+        let first_size = dot(&self.residual, &self.residual);
+        // Moves there, and returns the slope.
+        let move_by = |iterate: &mut Self, length: f64| {
+            let moved = start.iter().zip(step).map(|(start, rate)| start + length * t * rate);
+            iterate.heights.iter_mut().zip(moved).for_each(|(height, moved)| *height = moved);
+            iterate.evaluate(t);
+            -dot(&iterate.residual, step)
+        };
+
+        let last_slope = move_by(self, 1.0);
+        let made_progress = || dot(&self.residual, &self.residual) <= PROGRESS * first_size;
+        if last_slope <= 0.0 || (last_slope <= -OVERSHOOT * first_slope && made_progress()) {
+            return 1.0;
+        }
+        let Some(unlisted) = self.unlisted.slope(&self.graph, &start, t, step) else {
+            return bracket_root(first_slope, last_slope, |length| move_by(self, length));
+        };
+        let length = self.listed_slopes(&start, t, step).into_iter().fold(unlisted, Slope::merge).root(first_slope);
+        let length = if length > 0.0 { length } else { 0.0 };
+        move_by(self, length);
+        length
+    }
+
+    /// One for each band, in units of t. Each pair is met from both ends, so it counts half each time.
+    fn listed_slopes(&self, heights: &[f64], t: f64, step: &[f64]) -> Vec<Slope> {
+        let per_t = 1.0 / t;
+        self.graph.run(self.graph.bands(), |band| {
+            let mut slope = Slope::default();
+            for (i, columns, slack) in band.lines() {
+                for (j, s) in columns.iter().map(|&j| band.first_neighbour + j as usize).zip(slack) {
+                    slope.add(0.5, (s - (heights[i] + heights[j])) * per_t, step[i] + step[j]);
+                }
+            }
+            slope
+        })
+    }
+
+    fn evaluate(&mut self, t: f64) {
+        self.active.update(&self.graph, &self.heights, &mut self.residual);
+        self.residual.iter_mut().for_each(|sum| *sum = (*sum - t) / t);
+        self.unlisted.add_sums(&self.graph, &self.heights, t, &mut self.residual);
+    }
+}

@@ -1,0 +1,116 @@
+//! The projection, by the dual path or by another.
+
+mod dual;
+#[cfg(feature = "exact")]
+pub mod exact;
+mod line_search;
+#[cfg(feature = "lp")]
+pub mod lp;
+#[cfg(feature = "qp")]
+pub mod qp;
+mod summary;
+mod zeros;
+
+use serde::Serialize;
+
+pub use dual::max_pairs;
+pub use summary::{Summary, SupportCounts};
+pub use zeros::proved_support;
+
+use crate::checker::certificate::Certificate;
+use crate::checker::float::{Certified, Support};
+use crate::{Affinity, Error, Eta, Monitor, Result};
+
+/// Which solver proposes the duals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// Semismooth Newton on the dual
+    #[default]
+    Dual,
+    /// The primal problem, by Clarabel: an independent and much slower opinion
+    Qp,
+}
+
+/// How η is set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    /// To this value.
+    Eta(Eta),
+    /// So that a row has about this many non-zeros, its diagonal entry included.
+    Neighbors(f64),
+}
+
+/// How to solve.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Which solver to use.
+    pub method: Method,
+    /// The bound to aim for; by default 1e-9, or 1e-4 for the QP path.
+    pub tolerance: Option<f64>,
+    /// Watches the solve, and may cancel it.
+    pub monitor: Monitor,
+}
+
+/// The best answer found. Its bound is true whether or not it reached the tolerance.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// What was asked for.
+    pub target: Target,
+    /// The η that was given or chosen.
+    pub eta: Eta,
+    /// A, with its bound and its duals.
+    pub certified: Certified,
+    /// The bound that was aimed for.
+    pub tolerance: f64,
+}
+
+impl Solution {
+    /// Whether the bound is within the tolerance.
+    pub fn reached(&self) -> bool {
+        self.certified.error_bound() <= self.tolerance
+    }
+
+    /// `affinity` is the K that was solved, here and in [`Self::support`].
+    pub fn certificate(&self, affinity: &Affinity) -> Certificate {
+        Certificate::float(affinity, self.eta, &self.certified, self.tolerance)
+    }
+
+    /// How many entries of the true optimum are proved positive, and how many may or may not be zero.
+    pub fn support(&self, affinity: &Affinity, monitor: &Monitor) -> Result<SupportCounts> {
+        Ok(match proved_support(affinity, self.eta, &self.certified, monitor)? {
+            Support::Proved { positive, undecided } => {
+                SupportCounts::Proved { positive: positive.len(), undecided: undecided.len() }
+            }
+            Support::Unknown => SupportCounts::Unknown,
+        })
+    }
+}
+
+/// Solves DS-D(K, η), with a proved bound on the answer's distance from the optimum.
+pub fn solve(affinity: &Affinity, target: Target, options: &Options) -> Result<Solution> {
+    let Options { method, tolerance, monitor } = options;
+    let tolerance = tolerance.unwrap_or(if *method == Method::Qp { 1e-4 } else { 1e-9 });
+    check_tolerance(tolerance)?;
+    let (eta, certified) = match (method, target) {
+        (Method::Dual, Target::Eta(eta)) => (eta, dual::solve(affinity, eta, tolerance, monitor)?),
+        (Method::Dual, Target::Neighbors(wanted)) => dual::solve_for_neighbors(affinity, wanted, tolerance, monitor)?,
+        #[cfg(feature = "qp")]
+        (Method::Qp, Target::Eta(eta)) => (eta, qp::solve(affinity, eta, tolerance, monitor)?),
+        #[cfg(not(feature = "qp"))]
+        (Method::Qp, Target::Eta(_)) => return Err(Error::input("the QP path needs the feature `qp`")),
+        (Method::Qp, Target::Neighbors(_)) => {
+            return Err(Error::input("the QP path needs eta; let the dual path choose it from the neighbors first"));
+        }
+    };
+    Ok(Solution { target, eta, certified, tolerance })
+}
+
+/// Refuses a tolerance that is not positive and finite.
+pub fn check_tolerance(tolerance: f64) -> Result<()> {
+    if tolerance > 0.0 && tolerance.is_finite() {
+        return Ok(());
+    }
+    Err(Error::Input(format!("the tolerance is {tolerance}; it must be positive and finite")))
+}

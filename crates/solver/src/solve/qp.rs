@@ -1,0 +1,80 @@
+//! The QP path: the primal problem, handed to Clarabel. It shares nothing with the dual path but the checker.
+//!
+//! With x = A/n and t = nη, it minimises ½t‖x‖² − ⟨K, x⟩ over x ≥ 0 with row and column sums 1. The multipliers of
+//! those sums go to the checker. An interior point is positive everywhere, so the support is never read from x.
+
+use clarabel::algebra::CscMatrix;
+use clarabel::solver::{DefaultInfo, DefaultSettings, DefaultSolver, IPSolver, NonnegativeConeT, ZeroConeT};
+
+use crate::checker::float::{Certified, Dual, Sides};
+use crate::{Affinity, Error, Eta, Monitor, Result};
+
+/// The most rows. The primal problem has n² unknowns.
+pub const MAX_SIZE: usize = 500;
+const ROUNDS: usize = 4;
+/// After the first round, entries this many t below active are all alike to the optimum.
+const DEPTH: f64 = 100.0;
+
+/// Adding u1ᵀ + 1vᵀ to K changes nothing, so each round centres K on the duals of the one before.
+pub(super) fn solve(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Monitor) -> Result<Certified> {
+    let n = affinity.n();
+    if n > MAX_SIZE {
+        return Err(Error::TooLarge(format!("n = {n} is past the QP path's limit of {MAX_SIZE}; use the dual path")));
+    }
+    affinity.check_entries()?;
+    let (k, t) = (affinity.to_dense(), n as f64 * eta.get());
+    let pairs: Vec<(usize, usize)> =
+        (0..n * n).map(|at| (at / n, at % n)).filter(|&(i, j)| affinity.diagonal().allows(i, j)).collect();
+    let rows: Vec<f64> = k.chunks(n).map(|row| row.iter().sum::<f64>() / n as f64).collect();
+    let columns = (0..n).map(|j| (0..n).map(|i| k[i * n + j] - rows[i]).sum::<f64>() / n as f64).collect();
+
+    let round = |offset: Sides, depth: f64| -> Result<Certified> {
+        let centred = pairs.iter().map(|&(i, j)| (k[i * n + j] - offset.rows[i] - offset.columns[j]).max(-depth * t));
+        let correction = multipliers(n, &pairs, centred.collect(), t, monitor)?;
+        let dual = Dual { offset, correction, negligible: 1e-6 * tolerance.min(1e-3) * n as f64 };
+        Ok(dsverify_repair::certify(affinity, eta, &dual, n * n, &monitor.quiet())?)
+    };
+    let mut best = round(Sides { rows, columns }, f64::INFINITY)?;
+    let mut centre = best.dual().rounded();
+    for depth in (1..ROUNDS).map(|done| DEPTH.powi((ROUNDS - done) as i32)) {
+        if best.error_bound() <= tolerance {
+            break;
+        }
+        let next = round(centre, depth)?;
+        centre = next.dual().rounded();
+        best = if next.error_bound() < best.error_bound() { next } else { best };
+    }
+    Ok(best)
+}
+
+/// Clarabel's multipliers of the row and column sums, whatever status it ends with.
+fn multipliers(n: usize, pairs: &[(usize, usize)], k: Vec<f64>, t: f64, monitor: &Monitor) -> Result<Sides> {
+    let (count, scale) = (pairs.len(), k.iter().fold(t, |largest, k| k.abs().max(largest)));
+    let quadratic = CscMatrix::new(count, count, (0..=count).collect(), (0..count).collect(), vec![t / scale; count]);
+    let linear: Vec<f64> = k.iter().map(|k| -k / scale).collect();
+    let constraints = CscMatrix::new(
+        2 * n + count,
+        count,
+        (0..=count).map(|pair| 3 * pair).collect(),
+        pairs.iter().enumerate().flat_map(|(pair, &(i, j))| [i, n + j, 2 * n + pair]).collect(),
+        [1.0, 1.0, -1.0].repeat(count),
+    );
+    let bounds = [vec![1.0; 2 * n], vec![0.0; count]].concat();
+    let settings = DefaultSettings {
+        verbose: false,
+        tol_gap_abs: 1e-12,
+        tol_gap_rel: 1e-12,
+        tol_feas: 1e-12,
+        ..DefaultSettings::default()
+    };
+    let cones = [ZeroConeT(2 * n), NonnegativeConeT(count)];
+    let mut solver = DefaultSolver::new(&quadratic, &linear, &constraints, &bounds, &cones, settings)
+        .map_err(|error| Error::Unfinished(format!("Clarabel refused the problem: {error}")))?;
+    monitor.begin("solving the QP", 0);
+    let watcher = monitor.clone();
+    solver.set_termination_callback(move |_: &DefaultInfo<f64>| watcher.advance(1).is_err());
+    solver.solve();
+    monitor.poll()?;
+    let side = |z: &[f64]| z.iter().map(|z| if z.abs() < 1e20 { z * scale } else { 0.0 }).collect();
+    Ok(Sides { rows: side(&solver.solution.z[..n]), columns: side(&solver.solution.z[n..2 * n]) })
+}

@@ -1,0 +1,165 @@
+//! What a solve reports, apart from its matrix.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Method, Solution, Target};
+use crate::checker::exact::{Optimum, Problem};
+use crate::checker::float::Residuals;
+use crate::{Diagonal, Sparse};
+
+/// A count of non-zeros that misses the one asked for by more than this share is remarked on.
+const NOTABLE_MISS: f64 = 0.05;
+/// Floats are sure to reach the default tolerance only while nη is at least this share of the duals.
+const RESOLVED_SHARE: f64 = 1e-5;
+
+/// What a solve reports, apart from its matrix.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    /// The number of rows.
+    pub n: usize,
+    /// The η that was given or chosen.
+    pub eta: f64,
+    /// The treatment of the diagonal.
+    pub diagonal: Diagonal,
+    /// The solver that proposed the duals.
+    pub method: Method,
+    /// Whether the rational optimum was found.
+    pub exact: bool,
+    /// A proved upper bound on ‖A − A*‖_F/‖A*‖_F.
+    pub error_bound: f64,
+    /// The bound that was aimed for.
+    pub tolerance: f64,
+    /// How far A is from being feasible.
+    pub residuals: Residuals,
+    /// The mean number of entries in a row of A.
+    pub nonzeros_per_row: f64,
+    /// The number of connected components of A.
+    pub components: usize,
+    /// The time of solving and certifying.
+    pub seconds: f64,
+    /// What is proved of the optimum's zeros, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub support: Option<SupportCounts>,
+    /// Why the tolerance or the number of neighbors was missed, in sentences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+/// How many entries of the optimum are not proved zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "verdict", rename_all = "kebab-case")]
+pub enum SupportCounts {
+    /// Every entry that is not counted here is proved zero.
+    Proved {
+        /// The entries that are proved positive.
+        positive: usize,
+        /// The entries that are zero or tiny.
+        undecided: usize,
+    },
+    /// Floats cannot decide it.
+    Unknown,
+}
+
+impl Summary {
+    /// For a float answer.
+    pub fn of(solution: &Solution, diagonal: Diagonal, method: Method, seconds: f64) -> Self {
+        let Solution { eta, certified, tolerance, .. } = solution;
+        let exact = Self::of_matrix(certified.matrix(), eta.get(), diagonal, seconds);
+        let notes = [missed_neighbors(solution, exact.nonzeros_per_row), missed_tolerance(solution)];
+        Self {
+            method,
+            exact: false,
+            error_bound: certified.error_bound(),
+            tolerance: *tolerance,
+            residuals: certified.residuals(),
+            notes: notes.into_iter().flatten().collect(),
+            ..exact
+        }
+    }
+
+    /// For the rational optimum.
+    pub fn of_exact(problem: &Problem, optimum: &Optimum, seconds: f64) -> Self {
+        Self::of_matrix(optimum.quotient().0, problem.eta().to_f64().value(), problem.diagonal(), seconds)
+    }
+
+    /// For an exact optimum that is handed over as the nearest floats.
+    pub fn rounded_to_floats(self) -> Self {
+        Self { error_bound: f64::EPSILON, tolerance: f64::EPSILON, ..self }
+    }
+
+    fn of_matrix<T>(matrix: &Sparse<T>, eta: f64, diagonal: Diagonal, seconds: f64) -> Self {
+        Self {
+            n: matrix.n(),
+            eta,
+            diagonal,
+            method: Method::Dual,
+            exact: true,
+            error_bound: 0.0,
+            tolerance: 0.0,
+            residuals: Residuals::default(),
+            nonzeros_per_row: matrix.nonzeros() as f64 / matrix.n() as f64,
+            components: matrix.components().count(),
+            seconds,
+            support: None,
+            notes: Vec::new(),
+        }
+    }
+}
+
+fn missed_neighbors(solution: &Solution, reached: f64) -> Option<String> {
+    let Target::Neighbors(wanted) = solution.target else { return None };
+    ((reached / wanted - 1.0).abs() > NOTABLE_MISS).then(|| {
+        format!(
+            "{wanted} non-zeros per row were asked for, and the nearest count found is {reached:.2}: entries of K tie, \
+             or differ too little to be told apart."
+        )
+    })
+}
+
+fn missed_tolerance(solution: &Solution) -> Option<String> {
+    if solution.reached() {
+        return None;
+    }
+    let duals = solution.certified.dual().rounded();
+    let largest = duals.rows.iter().chain(&duals.columns).fold(0.0, |largest, dual| dual.abs().max(largest));
+    let share = duals.rows.len() as f64 * solution.eta.get() / largest;
+    Some(if share < RESOLVED_SHARE {
+        format!(
+            "n·eta is only {share:.0e} of the entries that the answer depends on, which is too fine for floats. \
+             Use a larger eta, or the exact path."
+        )
+    } else if solution.certified.error_bound() < RESOLVED_SHARE {
+        "Rounding keeps the bound from going lower. Use a larger tolerance, or the exact path.".into()
+    } else {
+        "The solver did not converge. A larger eta is easier.".into()
+    })
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { n, eta, error_bound, tolerance, nonzeros_per_row, components, seconds, .. } = *self;
+        // Rounded up, so that the printed bound is a bound too.
+        let bound = error_bound * 1.05;
+        match () {
+            _ if error_bound == 0.0 => writeln!(f, "exact optimum"),
+            _ if self.exact => writeln!(f, "exact optimum; as floats it is within {bound:.1e}"),
+            _ if error_bound <= tolerance => writeln!(f, "proved within {bound:.1e} of the optimum"),
+            _ => writeln!(f, "tolerance {tolerance:e} NOT reached: proved only within {bound:.1e} of the optimum"),
+        }?;
+        writeln!(f, "n = {n}, eta = {eta:?}, solved in {seconds:.4} s")?;
+        write!(f, "non-zeros per row: {nonzeros_per_row:.2}; components: {components}")?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))?;
+        match self.support {
+            Some(SupportCounts::Proved { positive, undecided }) => {
+                write!(
+                    f,
+                    "\nsupport: {positive} entries proved positive, {undecided} undecided, all others proved zero"
+                )
+            }
+            Some(SupportCounts::Unknown) => write!(f, "\nsupport: floats cannot decide it here; --exact can"),
+            None => Ok(()),
+        }
+    }
+}

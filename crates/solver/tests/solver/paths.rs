@@ -1,0 +1,95 @@
+//! Both paths reach their tolerance, and their bounds are true.
+
+use dsverify_checker::{Affinity, Diagonal};
+use dsverify_solver::solve::{Method, Options, Target, solve};
+use dsverify_theory::generate::Wsbm;
+
+use crate::families::Case;
+use crate::truth::{distance, for_seeds, optimum, require};
+
+fn bound_and_error(case: &Case, options: &Options) -> (f64, f64) {
+    let certified = case.solve(options).certified;
+    (certified.error_bound(), distance(&certified.matrix().to_dense(), &optimum(case)))
+}
+
+#[test]
+fn dual_path_reaches_1e_9_with_a_true_bound() {
+    for_seeds(1000, |seed| {
+        let case = Case::new(seed, 1..=60, [-5.0, 2.0]);
+        let (bound, error) = bound_and_error(&case, &Options::default());
+        require(error <= bound && bound <= 1e-9, &case, (bound, error))
+    });
+}
+
+#[test]
+fn dual_path_keeps_a_true_bound_at_extreme_eta() {
+    for_seeds(240, |seed| {
+        let case = Case::new(seed, 1..=16, if seed % 5 == 0 { [2.0, 40.0] } else { [-40.0, -5.0] });
+        let (bound, error) = bound_and_error(&case, &Options::default());
+        require(error <= bound, &case, (bound, error))
+    });
+}
+
+#[test]
+fn dual_path_reaches_1e_9_across_many_strips() {
+    for_seeds(48, |seed| {
+        let case = Case::new(seed, 129..=if seed % 5 == 0 { 1100 } else { 400 }, [-5.0, 2.0]);
+        let bound = case.solve(&Options::default()).certified.error_bound();
+        require(bound <= 1e-9, &case, bound)
+    });
+}
+
+#[test]
+fn qp_path_reaches_1e_4_with_a_true_bound() {
+    for_seeds(120, |seed| {
+        let case = Case::new(seed, 1..=30, [-5.0, 2.0]);
+        let (bound, error) = bound_and_error(&case, &Options { method: Method::Qp, ..Options::default() });
+        require(error <= bound && bound <= 1e-4, &case, (bound, error))
+    });
+}
+
+#[test]
+fn qp_path_reaches_1e_4_at_the_papers_size() {
+    for_seeds(2, |seed| {
+        let case = Case::new(seed, 250..=250, [-5.0, 0.0]);
+        let bound = case.solve(&Options { method: Method::Qp, ..Options::default() }).certified.error_bound();
+        require(bound <= 1e-4, &case, bound)
+    });
+}
+
+#[test]
+fn the_answer_does_not_depend_on_the_threads() {
+    for seed in [0, 1, 8, 9] {
+        let case = Case::new(seed, 600..=600, [-1.0, 1.0]);
+        let on = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let certified = pool.install(|| case.solve(&Options::default())).certified;
+            (certified.error_bound(), certified.into_matrix())
+        };
+        assert!(on(1) == on(3), "{}", case.name);
+    }
+}
+
+#[test]
+fn neighbors_sets_the_row_length() {
+    let k = Affinity::dense(Wsbm::default().sample(0).unwrap().values, Diagonal::Keep).unwrap();
+    // Odd cycles keep this symmetric K above 1.08 non-zeros a row, however small η is.
+    for wanted in [1.2, 1.5, 3.0, 15.0, 80.0, 250.0] {
+        let solution = solve(&k, Target::Neighbors(wanted), &Options::default()).unwrap();
+        let found = solution.certified.matrix().nonzeros() as f64 / 250.0;
+        assert!((found / wanted - 1.0).abs() <= 0.03 && solution.reached(), "{found} for {wanted}");
+    }
+}
+
+#[test]
+fn neighbors_ends_with_a_certified_answer_when_ties_fix_the_count() {
+    for_seeds(120, |seed| {
+        let case = Case::new(seed, 6..=40, [-1.0, 0.0]);
+        let solution = solve(&case.affinity, Target::Neighbors(5.0), &Options::default());
+        require(
+            solution.as_ref().is_ok_and(|s| s.reached()),
+            &case,
+            solution.map(|s| (s.eta, s.certified.error_bound())),
+        )
+    });
+}

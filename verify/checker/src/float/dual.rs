@@ -1,0 +1,130 @@
+//! Approximate duals.
+
+use dsverify_reference::{Answer, Distance, Duals, Feasible, distance};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Affinity, Error, Eta, Matrix, Monitor, Rational};
+
+/// The largest part of a dual. Sums of a few stay finite.
+const MAX_DUAL: f64 = 1e200;
+
+/// One number for each row and one for each column.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sides {
+    /// One for each row.
+    pub rows: Vec<f64>,
+    /// One for each column.
+    pub columns: Vec<f64>,
+}
+
+impl Sides {
+    pub(super) fn check(&self, n: usize) -> Result<(), Error> {
+        let is_valid = |side: &[f64]| side.len() == n && side.iter().all(|x| x.abs() <= MAX_DUAL);
+        if is_valid(&self.rows) && is_valid(&self.columns) {
+            return Ok(());
+        }
+        Err(Error::Malformed(format!("the duals must be {n} numbers a side, each at most {MAX_DUAL:e} in size")))
+    }
+
+    /// Whether rows_i + columns_j ≥ 0 for all i and j. The sign of a rounded sum is exact.
+    pub fn sums_are_non_negative(&self) -> bool {
+        let least = |side: &[f64]| side.iter().copied().fold(f64::INFINITY, f64::min);
+        least(&self.rows) + least(&self.columns) >= 0.0
+    }
+
+    pub(super) fn combine(&self, other: &Self, merge: impl Fn(f64, f64) -> f64) -> Self {
+        let side = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(&a, &b)| merge(a, b)).collect();
+        Self { rows: side(&self.rows, &other.rows), columns: side(&self.columns, &other.columns) }
+    }
+}
+
+/// Approximate duals. Each is the exact sum of two floats, since one is too coarse when nη is far below max|K|.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Dual {
+    /// The first part of each dual.
+    pub offset: Sides,
+    /// The second part.
+    pub correction: Sides,
+    /// Entries of A up to this size are left out. The bound pays for them.
+    pub negligible: f64,
+}
+
+impl Dual {
+    /// Duals that are single floats.
+    pub fn plain(offset: Sides) -> Self {
+        Self { correction: offset.combine(&offset, |_, _| 0.0), offset, negligible: 0.0 }
+    }
+
+    /// Each dual, rounded to one float.
+    pub fn rounded(&self) -> Sides {
+        self.offset.combine(&self.correction, |offset, correction| offset + correction)
+    }
+
+    pub(crate) fn check(&self, n: usize) -> Result<(), Error> {
+        self.offset.check(n)?;
+        self.correction.check(n)?;
+        check_negligible(self.negligible)
+    }
+
+    /// The same duals, each split into the largest float that is not above it, and the rest.
+    ///
+    /// The rest is rounded once, which every bound allows for. A bound for the result therefore holds for `self`.
+    pub fn normalised(&self) -> Self {
+        let split = |offset: f64, correction: f64| {
+            let (sum, lost) = two_sum(offset, correction);
+            let floor = if lost < 0.0 { sum.next_down() } else { sum };
+            (floor, (sum - floor) + lost)
+        };
+        Self {
+            offset: self.offset.combine(&self.correction, |offset, correction| split(offset, correction).0),
+            correction: self.offset.combine(&self.correction, |offset, correction| split(offset, correction).1),
+            negligible: self.negligible,
+        }
+    }
+
+    /// What the reference checker proves from exactly these duals and a feasible matrix. It judges the candidate if
+    /// there is one, and otherwise the duals' own matrix.
+    pub fn reference_distance(
+        &self,
+        affinity: &Affinity,
+        eta: Eta,
+        feasible: &Feasible,
+        candidate: Option<&Matrix>,
+        monitor: &Monitor,
+    ) -> Result<Distance, Error> {
+        self.check(affinity.n())?;
+        let exactly = |x: f64| Rational::try_from(x).expect("the parts were checked to be finite");
+        let add = |offsets: &[f64], corrections: &[f64]| -> Vec<Rational> {
+            offsets
+                .iter()
+                .zip(corrections)
+                .map(|(&offset, &correction)| exactly(offset) + exactly(correction))
+                .collect()
+        };
+        let u = add(&self.offset.rows, &self.correction.rows);
+        let v = add(&self.offset.columns, &self.correction.columns);
+        let negligible = exactly(self.negligible);
+        let answer = candidate.map_or(Answer::OfDuals(&negligible), Answer::Given);
+        monitor.begin("checking exactly", affinity.n());
+        let keep_going = || monitor.advance(1).is_ok();
+        Ok(distance(&affinity.problem(eta), Duals { u: &u, v: &v }, feasible, answer, &keep_going)?)
+    }
+}
+
+pub(super) fn check_negligible(negligible: f64) -> Result<(), Error> {
+    if (0.0..=f64::MAX).contains(&negligible) {
+        return Ok(());
+    }
+    Err(Error::Malformed("`negligible` must be finite, and not negative".into()))
+}
+
+/// Knuth's two-sum: the rounded a + b, and exactly what the rounding lost.
+#[inline(always)]
+pub fn two_sum(a: f64, b: f64) -> (f64, f64) {
+    let sum = a + b;
+    let from_b = sum - a;
+    (sum, (a - (sum - from_b)) + (b - from_b))
+}

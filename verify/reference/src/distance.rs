@@ -1,0 +1,198 @@
+//! The check of approximate duals: a proved interval for any answer's distance from the optimum.
+//!
+//! Let B/γ be any feasible matrix, and call F = B − W the correction. The duality gap gives
+//!
+//! ```text
+//! ‖W − γP*‖² + ‖B − γP*‖² ≤ G,    where G = ‖F‖² + 2·Σ B_ij·(−Z_ij)₊.
+//! ```
+//!
+//! By the parallelogram law, γP* then lies in the ball with centre (W + B)/2 and radius √(2G − ‖F‖²)/2. An answer's
+//! distance from the optimum is its distance from that centre, give or take the radius.
+
+use dashu::base::SquareRoot;
+use dashu::integer::{IBig, UBig};
+use dsverify_matrix::{Matrix, Sparse};
+use rayon::prelude::*;
+
+use crate::near_pairs::NearPairs;
+use crate::problem::require;
+use crate::units::{places, shifted};
+use crate::{Duals, Problem, Rational, Rejection, Source, common_denominator, numerator_over};
+
+/// A square root is enclosed to at least this many bits.
+const ROOT_BITS: usize = 128;
+
+/// A matrix that is offered as feasible: `counts` times `unit`. The nearer it is to W/γ, the tighter the result.
+#[derive(Clone, Debug)]
+pub struct Feasible {
+    /// The entries, as whole numbers of the unit.
+    pub counts: Sparse<UBig>,
+    /// A positive number.
+    pub unit: Rational,
+}
+
+/// The matrix C to be judged.
+#[derive(Clone, Copy, Debug)]
+pub enum Answer<'a> {
+    /// W/γ, without its entries up to this size.
+    OfDuals(&'a Rational),
+    /// Any matrix of finite floats.
+    Given(&'a Matrix<'a>),
+}
+
+/// An interval that contains ‖C − P*‖_F/‖P*‖_F.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Distance {
+    /// C is at least this far from the optimum.
+    pub low: Rational,
+    /// C is at most this far from the optimum.
+    pub high: Rational,
+}
+
+/// A pair at which W, B or C may be non-zero.
+struct Pair {
+    column: usize,
+    /// K_ij, or `None` if the pair is forbidden.
+    k: Option<f64>,
+    /// The entry of a given answer.
+    given: f64,
+}
+
+/// Proves how far `answer` is from the optimum. `keep_going` is asked once for each row, and may end the check.
+pub fn distance(
+    problem: &Problem<Source>,
+    duals: Duals,
+    feasible: &Feasible,
+    answer: Answer,
+    keep_going: &(dyn Fn() -> bool + Sync),
+) -> Result<Distance, Rejection> {
+    let shape = problem.k.shape()?;
+    problem.check(shape, duals)?;
+    check_feasible(problem, feasible, shape)?;
+    if let Answer::Given(matrix) = answer {
+        require(matrix.check_layout().is_ok() && matrix.shape() == shape, "the answer must have K's shape")?;
+    }
+
+    let near = NearPairs::new(problem, duals);
+    let list_row = |i: usize| {
+        if keep_going() {
+            list_pairs(problem, i, near.columns(i), feasible, answer)
+        } else {
+            Err(Rejection::Interrupted)
+        }
+    };
+    let pairs: Vec<Vec<Pair>> = (0..shape[0]).into_par_iter().map(list_row).collect::<Result<_, _>>()?;
+    let [diameter, from_centre, answer_norm] = squared_norms(problem, duals, feasible, answer, &pairs).map(root);
+
+    // The constant matrix is the shortest one whose entries add up to Σa.
+    let total = problem.row_sums.iter().fold(Rational::ZERO, |total, sum| total + sum);
+    let [least_norm, _] = root(total.sqr() / Rational::from(shape[0] * shape[1]));
+    let least_error = ((&from_centre[0] - &diameter[1]) / UBig::from(2u8)).max(Rational::ZERO);
+    let most_error = (&from_centre[1] + &diameter[1]) / UBig::from(2u8);
+
+    // ‖P*‖ is within the error of ‖C‖.
+    let low = least_error / (&answer_norm[1] + &most_error);
+    let mut high = &most_error / (&answer_norm[0] - &most_error).max(least_norm.clone());
+    if let Answer::OfDuals(_) = answer {
+        // C and P* are non-negative, so ‖C − P*‖² ≤ ‖C‖² + ‖P*‖².
+        let [_, from_signs] = root((&answer_norm[1] / least_norm).sqr() + Rational::ONE);
+        high = high.min(from_signs);
+    }
+    Ok(Distance { low, high })
+}
+
+/// Checks the sums. The entries are non-negative by their type, and `list_pairs` checks that their pairs are allowed.
+fn check_feasible(problem: &Problem<Source>, feasible: &Feasible, shape: [usize; 2]) -> Result<(), Rejection> {
+    let Feasible { counts, unit } = feasible;
+    require(counts.check_layout().is_ok() && counts.shape() == shape, "the feasible matrix must have K's shape")?;
+    require(*unit > Rational::ZERO, "the feasible matrix's unit must be positive")?;
+    let mut totals = shape.map(|length| vec![UBig::ZERO; length]);
+    for (i, j, count) in counts.entries() {
+        totals[0][i] += count;
+        totals[1][j] += count;
+    }
+    problem.check_sums(totals, unit)
+}
+
+/// The pairs of a row that are nearly active, or that B or a given answer uses. Each is listed once.
+fn list_pairs(
+    problem: &Problem<Source>,
+    row: usize,
+    mut columns: Vec<usize>,
+    feasible: &Feasible,
+    answer: Answer,
+) -> Result<Vec<Pair>, Rejection> {
+    columns.extend(feasible.counts.row(row).0.iter().map(|&j| j as usize));
+    if let Answer::Given(matrix) = answer {
+        columns.extend(matrix.row(row).map(|(j, _)| j));
+    }
+    columns.sort();
+    columns.dedup();
+    let pair = |column: usize| {
+        let k = Some(problem.entry(row, column)).filter(|&k| k != f64::NEG_INFINITY);
+        let given = if let Answer::Given(matrix) = answer { matrix.get(row, column) } else { 0.0 };
+        if !(k.is_none_or(f64::is_finite) && given.is_finite()) {
+            return Err(Rejection::NotFinite { row, column });
+        }
+        if k.is_none() && feasible.counts.get(row, column).is_some_and(|count| !count.is_zero()) {
+            return Err(Rejection::Forbidden { row, column });
+        }
+        Ok(Pair { column, k, given })
+    };
+    columns.into_iter().map(pair).collect()
+}
+
+/// The squares of the ball's diameter, of twice C's distance from its centre, and of C's norm, on the scale of P*.
+fn squared_norms(
+    problem: &Problem<Source>,
+    duals: Duals,
+    feasible: &Feasible,
+    answer: Answer,
+    pairs: &[Vec<Pair>],
+) -> [Rational; 3] {
+    // Over one denominator, Z, B and γC are all integers.
+    let floats = pairs.iter().flatten().flat_map(|pair| [pair.k.unwrap_or(0.0), pair.given]);
+    let float_places = floats.map(places).max().unwrap_or(0);
+    let last_place = Rational::from_parts(IBig::ONE, UBig::ONE << float_places);
+    let given_unit = if let Answer::Given(_) = answer { &problem.scale * &last_place } else { Rational::ZERO };
+    let units = [last_place, &problem.scale * &feasible.unit, given_unit];
+    let denominator = common_denominator(duals.u.iter().chain(duals.v).chain(&units));
+    let integer = |x: &Rational| numerator_over(x, &denominator);
+    let [k_unit, b_unit, given_unit] = units.each_ref().map(integer);
+    let [u, v] = [duals.u, duals.v].map(|side| side.iter().map(integer).collect::<Vec<_>>());
+    let scale = &problem.scale * &denominator;
+    let negligible = if let Answer::OfDuals(size) = answer { Some((size * &scale).floor()) } else { None };
+
+    let sum_row = |(i, pairs): (usize, &Vec<Pair>)| {
+        let [mut diameter, mut from_centre, mut answer_norm] = [IBig::ZERO; 3];
+        for &Pair { column: j, k, given } in pairs {
+            // W and B are zero on a forbidden pair.
+            let z = k.map_or(IBig::ZERO, |k| shifted(k, float_places) * &k_unit - &u[i] - &v[j]);
+            let b = feasible.counts.get(i, j).map_or(IBig::ZERO, |count| count * &b_unit);
+            if z < IBig::ZERO {
+                diameter -= 4 * &b * &z;
+            }
+            let w = z.max(IBig::ZERO);
+            let c = match &negligible {
+                Some(negligible) if w <= *negligible => IBig::ZERO,
+                Some(_) => w.clone(),
+                None => shifted(given, float_places) * &given_unit,
+            };
+            diameter += (&b - &w).sqr();
+            from_centre += ((&c - w) + (&c - b)).sqr();
+            answer_norm += c.sqr();
+        }
+        [diameter, from_centre, answer_norm]
+    };
+    let rows: Vec<[IBig; 3]> = pairs.par_iter().enumerate().map(sum_row).collect();
+    [0, 1, 2].map(|norm| rows.iter().map(|row| &row[norm]).sum::<IBig>() / scale.sqr())
+}
+
+/// Bounds on √x from below and above, for x ≥ 0. With x = p/q, √x = √(pq)/q.
+fn root(x: Rational) -> [Rational; 2] {
+    let (p, q) = x.into_parts();
+    let radicand = (p * &q) << (2 * ROOT_BITS);
+    let below = radicand.sqrt();
+    let above = &below + UBig::from(radicand != IBig::from(below.sqr()));
+    [below, above].map(|root| Rational::from_parts(root.into(), &q << ROOT_BITS))
+}
