@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use crate::checker::certificate::{Certificate, Claim, ExactClaim, FloatClaim, check_format};
 use crate::checker::exact;
 use crate::checker::float::{Certified, Dual, Residuals};
-use crate::{Affinity, Error, Monitor, Rational, Result, repair, solve, theory};
+use crate::{Affinity, Error, Matrix, Monitor, Rational, Result, repair, solve, theory};
 
 /// A proved claim that is looser than this says too little to pass.
 pub const DEFAULT_TOLERANCE: f64 = 1e-4;
 /// The reference checker computes every entry of a kernel. One costs its dimension, and about this many steps more.
 const STEPS_PER_ENTRY: f64 = 40.0;
+/// Sparse points are merged, one stored coordinate at a time, and that does not vectorise.
+const STEPS_PER_SPARSE_COORDINATE: f64 = 16.0;
 /// This many steps take a few minutes on two cores.
 const MAX_REFERENCE_STEPS: f64 = 2e12;
 
@@ -190,8 +192,10 @@ fn certify(claim: &FloatClaim, monitor: &Monitor) -> Result<Certified> {
 
 fn check_scan_size(affinity: &Affinity) -> Result<()> {
     let Some(kernel) = affinity.as_kernel() else { return Ok(()) };
-    let (n, dimension) = (kernel.n(), kernel.dimension);
-    if (n as f64).powi(2) * (dimension as f64 + STEPS_PER_ENTRY) <= MAX_REFERENCE_STEPS {
+    let [n, dimension] = kernel.points.shape();
+    let steps_per_coordinate = if let Matrix::Sparse(_) = kernel.points { STEPS_PER_SPARSE_COORDINATE } else { 1.0 };
+    let steps = steps_per_coordinate * kernel.points.stored().len() as f64 / n as f64 + STEPS_PER_ENTRY;
+    if (n as f64).powi(2) * steps <= MAX_REFERENCE_STEPS {
         return Ok(());
     }
     Err(Error::TooLarge(format!(

@@ -13,7 +13,7 @@ use crate::checker::certificate::Certificate;
 use crate::checker::exact::{Dual, Optimum};
 use crate::formats::{Batch, Output, check_outputs};
 use crate::solve::{Method, Options, Solution, Summary, exact, solve};
-use crate::{Affinity, Error, Matrix, Monitor, Result, RowSum, coq, memory};
+use crate::{Affinity, Error, Monitor, Result, RowSum, coq, memory};
 
 /// The options of `solve`. Exactly one of `eta` and `neighbors` must be given.
 #[derive(Clone, Copy, Debug, Default)]
@@ -145,8 +145,7 @@ fn solve_exactly(input: &Input, request: &Request, out: Option<&Output>, monitor
 /// The memory that K's entries, or a kernel's points, take.
 fn stored_bytes(affinity: &Affinity) -> usize {
     match affinity.source() {
-        Source::Matrix(Matrix::Dense(dense)) => dense.values.len() * size_of::<f64>(),
-        Source::Matrix(Matrix::Sparse(sparse)) => sparse.nonzeros() * (size_of::<u32>() + size_of::<f64>()),
-        Source::Kernel(kernel) => kernel.points.len() * size_of::<f64>(),
+        Source::Matrix(matrix) => matrix.bytes(),
+        Source::Kernel(kernel) => kernel.points.bytes(),
     }
 }

@@ -7,7 +7,7 @@ pub use dsverify_reference::{Kernel, Similarity, Source};
 use rayon::prelude::*;
 
 use crate::limits::{check_entry, check_size, check_square};
-use crate::{Diagonal, Error, Eta, MAX_MAGNITUDE, Matrix, Rational, Sparse};
+use crate::{Diagonal, Error, Eta, MAX_MAGNITUDE, MAX_SIZE, Matrix, Rational, Sparse};
 
 /// A square matrix K with the treatment of its diagonal. A may use the pairs that a sparse K does not store.
 #[derive(Clone, Debug)]
@@ -24,6 +24,11 @@ impl<'a> Affinity<'a> {
             check_square(dense)?;
         }
         let [n, columns] = source.shape()?;
+        if let Source::Kernel(kernel) = &source
+            && kernel.points.shape()[1] > MAX_SIZE
+        {
+            return Err(Error::Malformed(format!("the points have more than the limit of {MAX_SIZE} coordinates")));
+        }
         if n != columns {
             return Err(Error::Malformed(format!("the matrix is {n} × {columns}, but K must be square")));
         }

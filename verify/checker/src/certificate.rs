@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::affinity::{Kernel, Source};
+use crate::affinity::{Kernel, Similarity, Source};
 use crate::float::{self, Certified};
 use crate::limits::flatten_square;
 use crate::{Affinity, Diagonal, Error, Eta, Matrix, Sparse, exact};
@@ -69,7 +69,8 @@ struct StoredFloatClaim {
 enum StoredSource {
     Dense(Vec<Vec<f64>>),
     Sparse { starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64> },
-    Kernel(Kernel),
+    Kernel { similarity: Similarity, dimension: usize, points: Vec<f64> },
+    SparseKernel { similarity: Similarity, dimension: usize, starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64> },
 }
 
 impl Certificate {
@@ -88,7 +89,16 @@ impl Certificate {
                 let (starts, columns, values) = sparse.as_ref().clone().into_parts();
                 StoredSource::Sparse { starts, columns, values }
             }
-            Source::Kernel(kernel) => StoredSource::Kernel(kernel.as_ref().clone()),
+            Source::Kernel(kernel) => {
+                let Kernel { similarity, points } = kernel.as_ref().clone();
+                let [_, dimension] = points.shape();
+                if let Matrix::Sparse(sparse) = points {
+                    let (starts, columns, values) = sparse.into_owned().into_parts();
+                    StoredSource::SparseKernel { similarity, dimension, starts, columns, values }
+                } else {
+                    StoredSource::Kernel { similarity, dimension, points: points.into_dense() }
+                }
+            }
         };
         let error_bound = certified.error_bound().max(tolerance);
         let claim =
@@ -123,7 +133,13 @@ impl StoredFloatClaim {
             StoredSource::Sparse { starts, columns, values } => {
                 Affinity::sparse(Sparse::new(starts, columns, values)?, diagonal)
             }
-            StoredSource::Kernel(kernel) => Affinity::kernel(kernel, diagonal),
+            StoredSource::Kernel { similarity, dimension, points } => {
+                Affinity::kernel(Kernel::new(similarity, dimension, points), diagonal)
+            }
+            StoredSource::SparseKernel { similarity, dimension, starts, columns, values } => {
+                let points = Sparse::with_width(dimension, starts, columns, values)?.into();
+                Affinity::kernel(Kernel { similarity, points }, diagonal)
+            }
         }?;
         affinity.check_entries()?;
         dual.check(affinity.n())?;

@@ -52,6 +52,28 @@ impl<'a, T: Clone> Matrix<'a, T> {
     pub fn n(&self) -> usize {
         self.shape()[0]
     }
+
+    /// The values that are stored, row by row.
+    pub fn stored(&self) -> &[T] {
+        match self {
+            Self::Dense(dense) => &dense.values,
+            Self::Sparse(sparse) => sparse.parts().2,
+        }
+    }
+
+    /// The bytes that the values and their columns take.
+    pub fn bytes(&self) -> usize {
+        let index = if let Self::Sparse(_) = self { size_of::<u32>() } else { 0 };
+        self.stored().len() * (size_of::<T>() + index)
+    }
+
+    /// The same entries, copied if they were borrowed.
+    pub fn into_owned(self) -> Matrix<'static, T> {
+        match self {
+            Self::Dense(dense) => Dense::new(dense.rows, dense.columns, dense.values.into_owned()).into(),
+            Self::Sparse(sparse) => sparse.into_owned().into(),
+        }
+    }
 }
 
 impl<T: Clone + Default> Matrix<'_, T> {

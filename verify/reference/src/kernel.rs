@@ -1,9 +1,10 @@
 //! K as a function of points. [`Kernel::entry`] defines it, rounding included.
 
+use dsverify_matrix::{Dense, Matrix};
 use serde::{Deserialize, Serialize};
 
 use crate::problem::{Rejection, require};
-use crate::sums::sum_over;
+use crate::sums::sum_over_rows;
 
 /// The largest coordinate or weight. It keeps every entry below 1e150.
 const MAX_COORDINATE: f64 = 1e40;
@@ -29,33 +30,29 @@ pub enum Similarity {
 }
 
 /// Points, taken exactly as they are, and a similarity. The result is symmetric to the last bit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Kernel {
     /// The function of two points.
     pub similarity: Similarity,
-    /// The number of coordinates of a point.
-    pub dimension: usize,
-    /// One point after another.
-    pub points: Vec<f64>,
+    /// One point a row.
+    pub points: Matrix<'static>,
 }
 
 impl Kernel {
-    /// The number of points.
-    pub fn n(&self) -> usize {
-        self.points.len() / self.dimension
+    /// `coordinates` holds one point after another.
+    pub fn new(similarity: Similarity, dimension: usize, coordinates: Vec<f64>) -> Self {
+        Self { similarity, points: Dense::new(coordinates.len() / dimension.max(1), dimension, coordinates).into() }
     }
 
-    /// The coordinates of point i.
-    #[inline]
-    pub fn point(&self, i: usize) -> &[f64] {
-        &self.points[i * self.dimension..][..self.dimension]
+    /// The number of points.
+    pub fn n(&self) -> usize {
+        self.points.n()
     }
 
     pub(crate) fn check(&self) -> Result<(), Rejection> {
-        let is_whole = self.dimension > 0 && self.points.len().is_multiple_of(self.dimension);
+        let is_whole = self.points.check_layout().is_ok() && self.points.shape()[1] > 0;
         require(is_whole, "the points do not all have the same, positive dimension")?;
-        let in_range = self.points.iter().all(|x| x.abs() <= MAX_COORDINATE);
+        let in_range = self.points.stored().iter().all(|x| x.abs() <= MAX_COORDINATE);
         require(in_range, "coordinates must be finite and at most 1e40 in size")?;
         match &self.similarity {
             Similarity::WeightedAbsInner { weights } => require(
@@ -72,14 +69,24 @@ impl Kernel {
     /// K_ij. The order of operations is fixed and `libm` is portable, so every machine gets the same bits.
     #[inline(always)]
     pub fn entry(&self, i: usize, j: usize) -> f64 {
-        let (x, y) = (self.point(i), self.point(j));
-        let inner = || sum_over(x, y, |a, b| a * b);
         match &self.similarity {
-            Similarity::Inner => inner(),
-            Similarity::AbsInner => inner().abs(),
+            Similarity::Inner => self.inner(i, j),
+            Similarity::AbsInner => self.inner(i, j).abs(),
             Similarity::WeightedAbsInner { .. } if i == j => 0.0,
-            Similarity::WeightedAbsInner { weights } => inner().abs() * (0.5 * (weights[i] + weights[j])),
-            Similarity::Rbf { bandwidth } => libm::exp(-sum_over(x, y, |a, b| (a - b) * (a - b)) / bandwidth),
+            Similarity::WeightedAbsInner { weights } => self.inner(i, j).abs() * (0.5 * (weights[i] + weights[j])),
+            Similarity::Rbf { bandwidth } => libm::exp(-self.squared_distance(i, j) / bandwidth),
         }
+    }
+
+    /// ⟨x_i, x_j⟩.
+    #[inline(always)]
+    pub fn inner(&self, i: usize, j: usize) -> f64 {
+        sum_over_rows(&self.points, i, j, |a, b| a * b)
+    }
+
+    /// ‖x_i − x_j‖².
+    #[inline(always)]
+    pub fn squared_distance(&self, i: usize, j: usize) -> f64 {
+        sum_over_rows(&self.points, i, j, |a, b| (a - b) * (a - b))
     }
 }

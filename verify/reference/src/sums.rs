@@ -1,5 +1,7 @@
 //! Sums that vectorise, yet round in the same way on every machine.
 
+use dsverify_matrix::Matrix;
+
 /// Σ term(x_k, y_k), in eight interleaved partial sums.
 #[inline(always)]
 pub fn sum_over(x: &[f64], y: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
@@ -16,4 +18,22 @@ pub fn sum_over(x: &[f64], y: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
 #[inline(always)]
 pub fn sum_of_squares(x: &[f64]) -> f64 {
     sum_over(x, x, |a, b| a * b)
+}
+
+/// Σ term(x_k, y_k) for rows i and j, where term(0, 0) = 0. Sparse rows are summed in the order of their columns.
+#[inline(always)]
+pub(crate) fn sum_over_rows(matrix: &Matrix, i: usize, j: usize, term: impl Fn(f64, f64) -> f64) -> f64 {
+    let ((x_columns, x), (y_columns, y)) = match matrix {
+        Matrix::Dense(dense) => return sum_over(dense.row(i), dense.row(j), term),
+        Matrix::Sparse(sparse) => (sparse.row(i), sparse.row(j)),
+    };
+    let (mut at_x, mut at_y, mut sum) = (0, 0, 0.0);
+    while at_x < x.len() || at_y < y.len() {
+        let next = [x_columns.get(at_x), y_columns.get(at_y)].map(|column| column.map_or(u64::MAX, |&k| k.into()));
+        let (x_is_due, y_is_due) = (next[0] <= next[1], next[1] <= next[0]);
+        sum += term(if x_is_due { x[at_x] } else { 0.0 }, if y_is_due { y[at_y] } else { 0.0 });
+        at_x += usize::from(x_is_due);
+        at_y += usize::from(y_is_due);
+    }
+    sum
 }

@@ -86,8 +86,9 @@ impl<'a> Labelled<'a> {
                 if let Similarity::WeightedAbsInner { weights } = &mut similarity {
                     *weights = points.iter().map(|&i| weights[i]).collect();
                 }
-                let points = points.iter().flat_map(|&i| kernel.point(i)).copied().collect();
-                Source::Kernel(Cow::Owned(Kernel { similarity, dimension: kernel.dimension, points }))
+                let shape = [points.len(), kernel.points.shape()[1]];
+                let points = kernel.points.with_rows(shape, |i| kernel.points.row(points[i]));
+                Source::Kernel(Cow::Owned(Kernel { similarity, points }))
             }
         };
         Ok(Affinity::new(source, self.affinity.diagonal())?)

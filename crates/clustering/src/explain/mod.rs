@@ -144,7 +144,8 @@ fn telling_eta(ideal: &[[f64; 2]], samples: &[Sample], clusters: usize) -> f64 {
 fn own_points<'a>(affinity: &'a Affinity) -> Option<Points<'a>> {
     match affinity.source() {
         Source::Kernel(kernel) if matches!(kernel.similarity, Similarity::Inner | Similarity::AbsInner) => {
-            Some(Points { dimension: kernel.dimension, coordinates: &kernel.points })
+            let crate::Matrix::Dense(points) = &kernel.points else { return None };
+            Some(Points { dimension: points.columns, coordinates: &points.values })
         }
         _ => None,
     }

@@ -138,8 +138,7 @@ impl Planted {
         };
         let corner = |group: usize| (0..16).map(move |axis| if group >> axis & 1 == 1 { 0.25 } else { -0.25 } + shift);
         let name = format!("{similarity:?} +{shift}");
-        let kernel =
-            Kernel { similarity, dimension: 16, points: groups.iter().flat_map(|&group| corner(group)).collect() };
+        let kernel = Kernel::new(similarity, 16, groups.iter().flat_map(|&group| corner(group)).collect());
 
         let n = groups.len();
         let eta = 2f64.powi(-rng.random_range(3..16)) / n.next_power_of_two() as f64;
@@ -161,7 +160,6 @@ impl Planted {
     }
 
     /// The same for the exact matrix of some duals. It shares no code with either checker but K's definition.
-    #[allow(dead_code, reason = "the solver's tests, which share this file, judge matrices alone")]
     pub fn distance_of_duals(&self, Dual { offset, correction, negligible }: &Dual) -> f64 {
         let n = self.n();
         let parts = |offsets: &[f64], corrections: &[f64]| -> Vec<(f64, f64)> {

@@ -2,14 +2,14 @@
 
 use dsverify_checker::affinity::{Kernel, Similarity};
 use dsverify_checker::float::{Screen, Sides};
-use dsverify_checker::{Affinity, Diagonal, Monitor, Rational};
+use dsverify_checker::{Affinity, Dense, Diagonal, Monitor, Rational, Sparse};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::planted::Planted;
 use crate::seeds::for_seeds;
 
-/// Points whose products round, some of them far from the origin.
+/// Dense or sparse points whose products round, some of them far from the origin.
 fn kernel(rng: &mut ChaCha8Rng) -> Affinity<'static> {
     let n = if rng.random_bool(0.1) { rng.random_range(513..700) } else { rng.random_range(65..140) };
     let dimension = rng.random_range(1..40);
@@ -20,8 +20,14 @@ fn kernel(rng: &mut ChaCha8Rng) -> Affinity<'static> {
         3 => (Similarity::Rbf { bandwidth: 1e4 }, 0.0),
         _ => (Similarity::Rbf { bandwidth: 3.0 }, 1e6),
     };
-    let points = (0..n * dimension).map(|_| shift + rng.random_range(-1.0..1.0)).collect();
-    Affinity::kernel(Kernel { similarity, dimension, points }, Diagonal::ALL[rng.random_range(0..3)]).unwrap()
+    let mut coordinate = |share: f64| rng.random_bool(share).then(|| shift + rng.random_range(-1.0..1.0));
+    let points = if n % 3 == 0 {
+        let row = |_| (0..dimension).filter_map(|axis| Some((axis, coordinate(0.4)?))).collect::<Vec<_>>();
+        Sparse::from_rows([n, dimension], row).into()
+    } else {
+        Dense::new(n, dimension, (0..n * dimension).filter_map(|_| coordinate(1.0)).collect::<Vec<_>>()).into()
+    };
+    Affinity::kernel(Kernel { similarity, points }, Diagonal::ALL[rng.random_range(0..3)]).unwrap()
 }
 
 /// Each row's floor is one of its own entries, so a strict comparison, or a product that rounds low, loses that pair.

@@ -7,10 +7,12 @@ use clarabel::algebra::CscMatrix;
 use clarabel::solver::{DefaultInfo, DefaultSettings, DefaultSolver, IPSolver, NonnegativeConeT, ZeroConeT};
 
 use crate::checker::float::{Certified, Dual, Sides};
-use crate::{Affinity, Error, Eta, Monitor, Result};
+use crate::{Affinity, Error, Eta, Monitor, Result, memory};
 
 /// The most rows. The primal problem has n² unknowns.
 pub const MAX_SIZE: usize = 500;
+/// Clarabel keeps several copies of its system, and the system's factor.
+const BYTES_PER_PAIR: f64 = 800.0;
 const ROUNDS: usize = 4;
 /// After the first round, entries this many t below active are all alike to the optimum.
 const DEPTH: f64 = 100.0;
@@ -21,6 +23,7 @@ pub(super) fn solve(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Mon
     if n > MAX_SIZE {
         return Err(Error::TooLarge(format!("n = {n} is past the QP path's limit of {MAX_SIZE}; use the dual path")));
     }
+    memory::admit("the QP", BYTES_PER_PAIR * (n * n) as f64)?;
     affinity.check_entries()?;
     let (k, t) = (affinity.to_dense(), n as f64 * eta.get());
     let pairs: Vec<(usize, usize)> =

@@ -3,6 +3,14 @@
 mod bounds;
 mod exact;
 mod families;
+mod graphs;
+mod kernels;
+mod neighbors;
 mod paths;
+#[path = "../../../repair/tests/checkers/planted.rs"]
+#[allow(dead_code, reason = "the checkers' tests use more of it")]
+mod planted;
+#[path = "../../../repair/tests/checkers/seeds.rs"]
+mod seeds;
 mod sources;
 mod truth;

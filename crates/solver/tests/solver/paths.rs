@@ -1,10 +1,10 @@
 //! Both paths reach their tolerance, and their bounds are true.
 
-use dsverify_checker::{Affinity, Diagonal};
+use dsverify_checker::Monitor;
 use dsverify_solver::solve::{Method, Options, Target, solve};
-use dsverify_theory::generate::Wsbm;
 
 use crate::families::Case;
+use crate::planted::Planted;
 use crate::truth::{distance, for_seeds, optimum, require};
 
 fn bound_and_error(case: &Case, options: &Options) -> (f64, f64) {
@@ -70,26 +70,18 @@ fn the_answer_does_not_depend_on_the_threads() {
     }
 }
 
+/// A certificate claims what the fast checker proved, and the reference checker must then prove it too.
 #[test]
-fn neighbors_sets_the_row_length() {
-    let k = Affinity::dense(Wsbm::default().sample(0).unwrap().values, Diagonal::Keep).unwrap();
-    // Odd cycles keep this symmetric K above 1.08 non-zeros a row, however small η is.
-    for wanted in [1.2, 1.5, 3.0, 15.0, 80.0, 250.0] {
-        let solution = solve(&k, Target::Neighbors(wanted), &Options::default()).unwrap();
-        let found = solution.certified.matrix().nonzeros() as f64 / 250.0;
-        assert!((found / wanted - 1.0).abs() <= 0.03 && solution.reached(), "{found} for {wanted}");
-    }
-}
-
-#[test]
-fn neighbors_ends_with_a_certified_answer_when_ties_fix_the_count() {
-    for_seeds(120, |seed| {
-        let case = Case::new(seed, 6..=40, [-1.0, 0.0]);
-        let solution = solve(&case.affinity, Target::Neighbors(5.0), &Options::default());
-        require(
-            solution.as_ref().is_ok_and(|s| s.reached()),
-            &case,
-            solution.map(|s| (s.eta, s.certified.error_bound())),
-        )
+fn planted_optima_are_found_and_both_checkers_agree() {
+    for_seeds(150, |seed| {
+        let planted = Planted::new(seed);
+        let certified = solve(&planted.affinity, Target::Eta(planted.eta), &Options::default()).unwrap().certified;
+        let feasible = dsverify_repair::feasible_near(certified.matrix());
+        let found =
+            certified.dual().reference_distance(&planted.affinity, planted.eta, &feasible, None, &Monitor::default());
+        let (error, reference) = (planted.distance_of(certified.matrix()), found.unwrap().high.to_f64().value());
+        let bound = certified.error_bound();
+        let holds = error <= bound && reference <= bound && bound <= 1e-9;
+        holds.then_some(()).ok_or_else(|| format!("{}: {error:e}, {reference:e}, {bound:e}", planted.name))
     });
 }

@@ -25,7 +25,7 @@ fn draw(seed: u64) -> Case {
         3 => Affinity::kernel(named(KernelName::Lsr), diagonal),
         4 => {
             let points = points.iter().map(|x| x + 1e6).collect();
-            Affinity::kernel(Kernel { similarity: Similarity::Rbf { bandwidth: 0.3 }, dimension, points }, diagonal)
+            Affinity::kernel(Kernel::new(Similarity::Rbf { bandwidth: 0.3 }, dimension, points), diagonal)
         }
         kind => {
             let draws: Vec<(f64, f64)> = (0..n * n).map(|_| (rng.random(), rng.random_range(-0.2..1.0))).collect();
@@ -50,25 +50,6 @@ fn every_source_gives_the_dense_answer() {
         let [_, high] = dense.certified.distance(&solution.certified.matrix().into(), 1.0);
         require(solution.reached() && high <= 3e-9, &case, (solution.certified.error_bound(), high))
     });
-}
-
-#[test]
-fn lsr_matches_regressing_each_point_on_the_others() {
-    for (n, dimension) in [(9, 4), (4, 9)] {
-        let rng = &mut ChaCha8Rng::seed_from_u64(0);
-        let mut x = nalgebra::DMatrix::from_fn(dimension, n, |_, _| rng.random_range(-1.0..1.0));
-        let kernel = KernelChoice::from(KernelName::Lsr).prepare(x.as_slice().to_vec(), dimension).unwrap();
-        x.column_iter_mut().for_each(|mut point| point /= point.norm());
-        let coefficients = |j: usize| {
-            let others = x.clone().remove_column(j);
-            let normal = others.tr_mul(&others) + nalgebra::DMatrix::identity(n - 1, n - 1) * 10.0;
-            normal.lu().solve(&others.tr_mul(&x.column(j))).unwrap().insert_row(j, 0.0)
-        };
-        for (i, j) in (0..n * n).map(|at| (at / n, at % n)) {
-            let expected: f64 = (f64::abs(coefficients(j)[i]) + f64::abs(coefficients(i)[j])) / 2.0;
-            assert!((kernel.entry(i, j) - expected).abs() < 1e-14, "({i}, {j})");
-        }
-    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use dsverify_checker::{Monitor, Rational, Sparse};
 use dsverify_solver::solve::exact;
 
 use crate::families::Case;
+pub use crate::seeds::for_seeds;
 
 pub fn optimum(case: &Case) -> Sparse<Rational> {
     let solved = exact::solve(&case.exact(), &Monitor::default());
@@ -17,14 +18,6 @@ pub fn distance(matrix: &[f64], optimum: &Sparse<Rational>) -> f64 {
     let difference: f64 =
         matrix.iter().zip(&optimum).map(|(&a, best)| square(Rational::try_from(a).unwrap() - best)).sum();
     (difference / optimum.into_iter().map(square).sum::<f64>()).sqrt()
-}
-
-/// Runs the seeds in parallel and reports every failure. `DSVERIFY_SCALE` multiplies their number.
-pub fn for_seeds(count: u64, check: impl Fn(u64) -> Result<(), String> + Sync) {
-    use rayon::prelude::*;
-    let scale: u64 = std::env::var("DSVERIFY_SCALE").map_or(1, |scale| scale.parse().unwrap());
-    let failures: Vec<String> = (0..count * scale).into_par_iter().filter_map(|seed| check(seed).err()).collect();
-    assert!(failures.is_empty(), "{} of {} failed:\n{}", failures.len(), count * scale, failures.join("\n"));
 }
 
 pub fn require(holds: bool, case: &Case, figures: impl std::fmt::Debug) -> Result<(), String> {

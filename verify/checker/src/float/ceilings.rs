@@ -6,7 +6,7 @@ use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
 
 use crate::affinity::{Kernel, Similarity};
-use crate::sums::sum_of_squares;
+use crate::{Matrix, Sparse};
 
 /// More than all the products of an inner product can lose by underflow.
 const UNDERFLOW: f64 = 1e-290;
@@ -17,27 +17,55 @@ pub struct Ceilings<'a> {
     /// Each point's squared norm, and its share of the rounding margin.
     norms: Vec<f64>,
     margins: Vec<f64>,
+    /// For sparse points, the points that use each coordinate.
+    by_coordinate: Option<Sparse<f64>>,
 }
 
 impl<'a> Ceilings<'a> {
     /// Measures the points once.
     pub fn new(kernel: &'a Kernel) -> Self {
-        let norms: Vec<f64> = (0..kernel.n()).map(|i| sum_of_squares(kernel.point(i))).collect();
+        let norms: Vec<f64> = (0..kernel.n()).map(|i| kernel.inner(i, i)).collect();
+        let (terms, by_coordinate) = match &kernel.points {
+            Matrix::Dense(points) => (points.columns, None),
+            Matrix::Sparse(points) => {
+                let longest = (0..points.n()).map(|i| points.row(i).0.len()).max().unwrap_or(0);
+                (2 * longest, Some(points.transposed()))
+            }
+        };
         // In any order, a sum of d products errs by at most d·u·‖x‖‖y‖ ≤ d·u·(‖x‖² + ‖y‖²)/2, where u = EPSILON/2.
         // The two ways to a squared distance differ by at most (4d + 12)·u·(‖x‖² + ‖y‖²). The margin is twice that,
         // and its last term covers underflow.
-        let relative = (4 * kernel.dimension + 12) as f64 * f64::EPSILON;
+        let relative = (4 * terms + 12) as f64 * f64::EPSILON;
         let margins = norms.iter().map(|norm| norm * relative + UNDERFLOW).collect();
-        Self { kernel, norms, margins }
+        Self { kernel, norms, margins, by_coordinate }
     }
 
     /// Fills `tile` with inner products, row by row.
     pub fn multiply(&self, rows: Range<usize>, columns: Range<usize>, tile: &mut [f64]) {
-        let Kernel { points, dimension, .. } = self.kernel;
-        let points = MatRef::from_row_major_slice(points, self.kernel.n(), *dimension);
+        if let Some(by_coordinate) = &self.by_coordinate {
+            for (i, products) in rows.zip(tile.chunks_mut(columns.len())) {
+                self.multiply_sparse_row(i, by_coordinate, columns.start, products);
+            }
+            return;
+        }
+        let [n, dimension] = self.kernel.points.shape();
+        let points = MatRef::from_row_major_slice(self.kernel.points.stored(), n, dimension);
         let (left, right) = (points.subrows(rows.start, rows.len()), points.subrows(columns.start, columns.len()));
         let tile = MatMut::from_row_major_slice_mut(tile, rows.len(), columns.len());
         matmul(tile, Accum::Replace, left, right.transpose(), 1.0, Par::Seq);
+    }
+
+    /// Point i's inner products with the points from `first` on. Only points that share a coordinate cost anything.
+    fn multiply_sparse_row(&self, i: usize, by_coordinate: &Sparse<f64>, first: usize, products: &mut [f64]) {
+        products.fill(0.0);
+        for (coordinate, x) in self.kernel.points.row(i) {
+            let (others, values) = by_coordinate.row(coordinate);
+            let start = others.partition_point(|&j| (j as usize) < first);
+            for (&j, y) in others[start..].iter().zip(&values[start..]) {
+                let Some(product) = products.get_mut(j as usize - first) else { break };
+                *product += x * y;
+            }
+        }
     }
 
     /// Replaces row i's inner products by numbers that are at least its entries.

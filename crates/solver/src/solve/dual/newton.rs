@@ -32,6 +32,9 @@ const SHARE_OF_PRECISION: f64 = 0.2;
 /// A full step that makes progress is kept if it ends uphill by no more than this share of its first slope.
 const OVERSHOOT: f64 = 0.3;
 
+/// A step whose moves were cut short must keep this share of its slope.
+const SHORTENED_SLOPE: f64 = 0.1;
+
 /// Stands in for the pairs that the graph does not list. Sums and steps are in units of t.
 pub trait Unlisted: Sync {
     /// Adds each node's sum over these pairs, and remembers what the other methods need of these heights.
@@ -45,6 +48,11 @@ pub trait Unlisted: Sync {
 
     /// Their part of the slope along a step from these heights, if its kinks are few enough to list.
     fn slope(&self, graph: &Graph, heights: &[f64], t: f64, step: &[f64]) -> Option<Slope>;
+
+    /// The step, with each move cut short where it would run far into a mass of these pairs. There is none if no move does.
+    fn shorten(&self, _graph: &Graph, _heights: &[f64], _t: f64, _step: &[f64]) -> Option<Vec<f64>> {
+        None
+    }
 
     /// Whether the sums at these heights are the true ones.
     fn is_exact(&self, _graph: &Graph, _heights: &[f64]) -> bool {
@@ -135,7 +143,7 @@ impl<U: Unlisted> Iterate<U> {
             // The ridge bounds the step of a part of the graph that is unbalanced, and fades with the residual.
             let ridge = (damping * worst.min(1.0)).max(self.least_ridge());
             let step = self.newton_step(t, ridge, SHARE_OF_PRECISION * precision.max(noise) / worst, monitor)?;
-            let length = self.advance(t, &step);
+            let length = self.advance(t, step);
             if std::env::var_os("TRACE").is_some() {
                 eprintln!(
                     "t {t:.2e} step {steps} worst {worst:.2e} rms {:.2e} ridge {ridge:.1e} len {length:.2e} deg {:.2} zeros {} stiff {}",
@@ -175,30 +183,44 @@ impl<U: Unlisted> Iterate<U> {
     }
 
     /// Moves by t·`step`, or by the best part of it if that overshoots. Returns the part taken.
-    fn advance(&mut self, t: f64, step: &[f64]) -> f64 {
+    fn advance(&mut self, t: f64, mut step: Vec<f64>) -> f64 {
         let start = self.heights.clone();
-        let first_slope = -dot(&self.residual, step);
-        let first_size = dot(&self.residual, &self.residual);
-        // Moves there, and returns the slope.
-        let move_by = |iterate: &mut Self, length: f64| {
-            let moved = start.iter().zip(step).map(|(start, rate)| start + length * t * rate);
-            iterate.heights.iter_mut().zip(moved).for_each(|(height, moved)| *height = moved);
-            iterate.evaluate(t);
-            -dot(&iterate.residual, step)
+        let residual = self.residual.clone();
+        let size = dot(&residual, &residual);
+        let is_acceptable = |iterate: &Self, first_slope: f64, last_slope: f64| {
+            let made_progress = || dot(&iterate.residual, &iterate.residual) <= PROGRESS * size;
+            last_slope <= 0.0 || (last_slope <= -OVERSHOOT * first_slope && made_progress())
         };
 
-        let last_slope = move_by(self, 1.0);
-        let made_progress = || dot(&self.residual, &self.residual) <= PROGRESS * first_size;
-        if last_slope <= 0.0 || (last_slope <= -OVERSHOOT * first_slope && made_progress()) {
+        let mut first_slope = -dot(&residual, &step);
+        let mut last_slope = self.move_to(&start, t, &step, 1.0);
+        if !is_acceptable(self, first_slope, last_slope)
+            && let Some(shortened) = self.unlisted.shorten(&self.graph, &start, t, &step)
+            && -dot(&residual, &shortened) <= SHORTENED_SLOPE * first_slope
+        {
+            step = shortened;
+            first_slope = -dot(&residual, &step);
+            last_slope = self.move_to(&start, t, &step, 1.0);
+        }
+        if is_acceptable(self, first_slope, last_slope) {
             return 1.0;
         }
-        let Some(unlisted) = self.unlisted.slope(&self.graph, &start, t, step) else {
-            return bracket_root(first_slope, last_slope, |length| move_by(self, length));
+
+        let Some(unlisted) = self.unlisted.slope(&self.graph, &start, t, &step) else {
+            return bracket_root(first_slope, last_slope, |length| self.move_to(&start, t, &step, length));
         };
-        let length = self.listed_slopes(&start, t, step).into_iter().fold(unlisted, Slope::merge).root(first_slope);
+        let length = self.listed_slopes(&start, t, &step).into_iter().fold(unlisted, Slope::merge).root(first_slope);
         let length = if length > 0.0 { length } else { 0.0 };
-        move_by(self, length);
+        self.move_to(&start, t, &step, length);
         length
+    }
+
+    /// Moves this part of a step away from `start`, and returns the slope there.
+    fn move_to(&mut self, start: &[f64], t: f64, step: &[f64], length: f64) -> f64 {
+        let moved = start.iter().zip(step).map(|(start, rate)| start + length * t * rate);
+        self.heights.iter_mut().zip(moved).for_each(|(height, moved)| *height = moved);
+        self.evaluate(t);
+        -dot(&self.residual, step)
     }
 
     /// One for each band, in units of t. Each pair is met from both ends, so it counts half each time.

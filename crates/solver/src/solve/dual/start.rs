@@ -185,7 +185,7 @@ fn spread_of_moves(old: &[f64], new: &[f64], thresholds: &[Threshold]) -> f64 {
 /// In high dimensions each pass is costly, while K is not much larger than the points.
 fn is_worth_storing(kernel: &Kernel) -> bool {
     let n = kernel.n();
-    n <= STORED_PER_COORDINATE * kernel.dimension && n * n <= capacity::max_pairs_among(n)
+    n * n <= STORED_PER_COORDINATE * kernel.points.stored().len() && n * n <= capacity::max_pairs_among(n)
 }
 
 /// Upper bounds on all of a kernel's entries, row by row.

@@ -27,6 +27,8 @@ const FORBIDDING: f64 = 1e6;
 const NEAR_MASS: f64 = 1.1;
 /// The size of the entries that matter is that of this share of the rows' best entries, so that a few may be huge.
 const SCALE_QUANTILE: f64 = 0.9;
+/// But it is at least this share of the very best, since those entries must be resolved too.
+const LEAST_SCALE: f64 = 1e-6;
 
 /// What a row's entries above its threshold should come to.
 #[derive(Clone, Copy, Debug)]
@@ -239,8 +241,9 @@ pub fn rise_to_mass(slack: &[f64], mass: f64) -> f64 {
 
 /// The size of the entries that matter, from each row's best. It is 1 if they are all zero.
 pub fn entry_scale(best_entries: Vec<f64>) -> f64 {
-    let sizes = best_entries.iter().map(|entry| entry.abs()).filter(|&size| size > 0.0);
-    quantile(sizes.collect(), SCALE_QUANTILE).unwrap_or(1.0)
+    let sizes: Vec<f64> = best_entries.iter().map(|entry| entry.abs()).filter(|&size| size > 0.0).collect();
+    let least = LEAST_SCALE * sizes.iter().copied().fold(0.0, f64::max);
+    quantile(sizes, SCALE_QUANTILE).map_or(1.0, |typical| typical.max(least))
 }
 
 /// The upper of two middle values.

@@ -10,6 +10,9 @@ use super::graph::Graph;
 use super::newton::Unlisted;
 use crate::solve::line_search::Slope;
 
+/// Fewer nodes than this among the active zeros make no wall, and may have good reason to lie deep.
+const FEW_IN_WALL: usize = 4;
+
 pub struct UnstoredZeros {
     /// Each dual is its floor plus its height.
     pub floors: Vec<f64>,
@@ -172,6 +175,30 @@ impl Unlisted for UnstoredZeros {
     fn slope(&self, graph: &Graph, heights: &[f64], _: f64, _: &[f64]) -> Option<Slope> {
         let is_clear = self.active.total_degree() == 0 && self.above(0.0, graph, heights).total_degree() == 0;
         is_clear.then(Slope::default)
+    }
+
+    /// The zeros are a wall. If m nodes of one side lie in it, a node of the other that lies t/m deep already has its
+    /// whole sum. So no move need go deeper, and one that does would shrink the whole step for its sake.
+    fn shorten(&self, graph: &Graph, heights: &[f64], t: f64, step: &[f64]) -> Option<Vec<f64>> {
+        let sides = [graph.row_nodes(), graph.column_nodes()];
+        let lowest = sides.clone().map(|side| self.lowest(side, heights));
+        let depth = self.excess(lowest, heights);
+        // The wall lies midway between the lowest row and the lowest column, and slides with them if they are in it.
+        let slide = if depth > 0.0 { (step[lowest[0]] - step[lowest[1]]) / 2.0 } else { 0.0 };
+        let clearance = |side: usize, node: usize| {
+            (self.difference(node, lowest[side], heights) - depth / 2.0) / t - [slide, -slide][side]
+        };
+        let in_wall =
+            [0, 1].map(|side| sides[side].clone().filter(|&node| clearance(side, node) + step[node] < 0.0).count());
+        if in_wall.iter().any(|&count| count < FEW_IN_WALL) {
+            return None;
+        }
+        let shortened = |node: usize| {
+            let side = usize::from(node >= sides[0].end);
+            let deepest_move = -clearance(side, node) - 1.0 / in_wall[1 - side] as f64;
+            step[node].max(deepest_move.min(0.0))
+        };
+        Some((0..step.len()).map(shortened).collect())
     }
 
     fn total_degree(&self) -> usize {

@@ -92,7 +92,7 @@ impl Spheres {
         let subspace =
             |(l, tilt)| half_sphere(self.dimensions[l], self.nodes[l]).flat_map(move |node| place(tilt, node));
         let points = [(0, [1.0; 3]), (1, cosines)].into_iter().flat_map(subspace).collect();
-        let kernel = Kernel { similarity: Similarity::AbsInner, dimension: 6, points };
+        let kernel = Kernel::new(Similarity::AbsInner, 6, points);
         let certified =
             oracle.approximate(&Affinity::kernel(kernel.clone(), Diagonal::Keep)?, self.eta, Route::Dual)?;
         Ok(Solved { kernel, a: certified.into_matrix(), split: self.nodes[0] })
