@@ -8,8 +8,9 @@ input raises ValueError.
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._cluster import Clustering, Explanation, cluster, explain
+from ._cluster import Clustering, DegenerateWarning, Explanation, cluster, explain
 from ._crosscheck import Check, Conformance, assert_optimal, check, conform
+from ._generate import Sample, generate
 from ._rho import log_rho, rho, rho_inverse
 from ._solve import Recheck, Solution, ToleranceError, recheck, solve
 
@@ -21,8 +22,10 @@ __all__ = [
     "Check",
     "Clustering",
     "Conformance",
+    "DegenerateWarning",
     "Explanation",
     "Recheck",
+    "Sample",
     "Solution",
     "ToleranceError",
     "assert_optimal",
@@ -30,6 +33,7 @@ __all__ = [
     "cluster",
     "conform",
     "explain",
+    "generate",
     "log_rho",
     "recheck",
     "rho",

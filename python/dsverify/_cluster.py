@@ -1,15 +1,18 @@
 """Clustering, and explaining what the projection does to known clusters."""
 
+import warnings
 from fractions import Fraction
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from . import _native
 from ._arguments import (
     Diagonal,
     FilePath,
+    Floats,
     Input,
     Kernel,
     Matrix,
@@ -21,18 +24,35 @@ from ._arguments import (
     whole,
     with_input,
 )
-from ._result import Record, Result
+from ._result import Record, Result, square_csr
 
 Normalize = Literal["auto", "l2", "kl", "l1", "none"]
+Signs = Literal["auto", "keep", "absolute"]
+
+
+class DegenerateWarning(UserWarning):
+    """The labels are plainly useless: there were no edges to cluster by, or only crumbs beside one giant cluster."""
 
 
 class Clustering(Result):
     """Labels, with what was chosen and how well separated the clusters are."""
 
     labels: NDArray[np.intp]
+    clusters: int
+    embedding: Floats
+    """The coordinates that k-means saw, one point a row."""
+    matrix: csr_array
+    """The symmetric graph that was clustered."""
+    duals: tuple[Floats, Floats] | None
+    """For the l2 projection, u and v with A = max(K - u[:, None] - v, 0) / eta."""
     eta: float | None
+    gamma: float | None
+    bandwidth: float | None
     normalize: str
+    signs: str
+    regularize: float
     converged: bool
+    degenerate: bool
     sizes: list[int]
     conductances: list[float]
     eigengap: float | None
@@ -45,6 +65,11 @@ class Clustering(Result):
 class Explanation(Result):
     """Theorem 2.2 on one matrix and its labels."""
 
+    best_eta: float
+    """Where clustering the projection recovers the labels best, with `best_acc` and `best_nmi`."""
+    best_acc: float
+    best_nmi: float
+    sweep: list[Record]
     clean_eta: list[list[float]]
     """The intervals of η with no false connections."""
     clean_eta_exact: bool
@@ -57,56 +82,81 @@ class Explanation(Result):
 
 def cluster(
     K: Matrix,
-    clusters: int,
+    clusters: int | Literal["auto"],
     *,
     eta: float | None = None,
     neighbors: float | None = None,
     normalize: Normalize = "auto",
+    signs: Signs = "auto",
+    regularize: float | None = None,
     kernel: Kernel | None = None,
     bandwidth: float | None = None,
     gamma: float | None = None,
     diagonal: Diagonal | None = None,
     labels: Matrix | None = None,
     power_steps: int | None = None,
-    unit_rows: bool = False,
+    unit_rows: bool = True,
+    degree_weighted: bool = False,
     restarts: int = 10,
     seed: int = 0,
     out: FilePath | None = None,
+    embedding: FilePath | None = None,
+    graph: FilePath | None = None,
     html: FilePath | None = None,
+    svg: FilePath | None = None,
     threads: int | None = None,
 ) -> Clustering:
-    """Projects K and clusters it spectrally. By default it chooses eta and the diagonal's treatment itself.
+    """Projects K and clusters it spectrally. It chooses whatever is left open, and `notes` says what.
 
-    Check `converged` before relying on the result.
+    Check `converged` before relying on the result. A degenerate result gives a `DegenerateWarning`.
 
     Args:
+        clusters: Their number, or "auto" to read it off the spectrum.
+        signs: Whether K or |K| is clustered. By default both are tried on self-expression coefficients.
+        regularize: The share of the mean degree to add to every degree. By default a graph is tried with 0 and 1.
         labels: True labels, which only score the result.
         power_steps: Embeds by this many steps of the power method, not by exact eigenvectors.
-        unit_rows: Scales the embedding's rows to unit length, and does not weigh them by degree.
+        degree_weighted: Weighs the embedding's rows by degree, not scaling them to unit length. So does
+            `unit_rows=False`.
         out: Where to write the labels, in the format that the extension names.
+        embedding: Where to write the result's `embedding`.
+        graph: Where to write the result's `matrix`.
         html: Where to write a page that shows K and A sorted by cluster, and the spectrum.
+        svg: Where to write those plots as one figure.
     """
     settings: dict[str, object] = {
-        "clusters": whole("clusters", clusters),
+        "clusters": None if isinstance(clusters, str) and clusters == "auto" else whole("clusters", clusters),
         "eta": number("eta", eta),
         "neighbors": number("neighbors", neighbors),
         "normalize": normalize,
+        "signs": signs,
+        "regularize": number("regularize", regularize),
         "labels": None if labels is None else label_words(labels),
         "power_steps": optional_whole("power_steps", power_steps),
-        "unit_rows": bool(unit_rows),
+        "degree_weighted": bool(degree_weighted) or not unit_rows,
         "restarts": whole("restarts", restarts),
         "seed": whole("seed", seed),
         "out": out,
+        "embedding": embedding,
+        "graph": graph,
         "html": html,
+        "svg": svg,
         "threads": optional_whole("threads", threads),
     }
 
-    def job(k: Input, _: bool) -> Clustering:
-        result = Clustering(_native.cluster(k, settings))
+    def job(k: Input, transposed: bool) -> Clustering:
+        views, (matrix, coordinates, duals) = _native.cluster(k, settings)
+        result = Clustering(views)
         result.labels = np.array(result.labels, dtype=np.intp)
+        result.matrix = square_csr(matrix)
+        result.embedding = coordinates.reshape(-1, result.clusters)
+        result.duals = None if duals is None else tuple(duals[::-1] if transposed else duals)
         return result
 
-    return with_input(K, kernel, bandwidth, gamma, diagonal, job, may_transpose=html is None)
+    result = with_input(K, kernel, bandwidth, gamma, diagonal, job, may_transpose=html is None and svg is None)
+    if result.degenerate:
+        warnings.warn(result.notes[-1], DegenerateWarning, stacklevel=2)
+    return result
 
 
 def explain(
@@ -120,23 +170,28 @@ def explain(
     diagonal: Diagonal = "keep",
     exact: bool = False,
     html: FilePath | None = None,
+    svg: FilePath | None = None,
     threads: int | None = None,
 ) -> Explanation:
-    """Finds the eta at which the projection joins no two points with different labels, and the margin at `eta`.
+    """Finds the eta that recovers the labels best, those with no false connections, and the margin at `eta`.
 
     Args:
         exact: Takes fractions in K, and a `Fraction` or "0.1" as eta, at their exact values. For up to 20 points.
         html: Where to write a page that plots the sweep over eta.
+        svg: Where to write those plots as one figure.
     """
     settings: dict[str, object] = {
         "labels": label_words(labels),
         "eta": eta_argument(eta, exact),
         "exact": bool(exact),
         "html": html,
+        "svg": svg,
         "threads": optional_whole("threads", threads),
     }
 
     def job(k: Input, _: bool) -> Explanation:
         return Explanation(_native.explain(k, exact_entries(K) if exact and kernel is None else None, settings))
 
-    return with_input(K, kernel, bandwidth, gamma, diagonal, job, may_transpose=not exact and html is None)
+    return with_input(
+        K, kernel, bandwidth, gamma, diagonal, job, may_transpose=not exact and html is None and svg is None
+    )

@@ -4,14 +4,16 @@ import warnings
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ._arguments import Diagonal, Kernel, Matrix
-from ._cluster import Normalize, cluster
+from . import _native
+from ._arguments import Diagonal, Kernel, Matrix, as_array, optional_whole
+from ._cluster import Normalize, Signs, cluster
 
 try:
     from sklearn.base import BaseEstimator, ClusterMixin
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.utils.validation import check_random_state, validate_data
+    from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 except ImportError as error:
     raise ImportError("DoublyStochasticClustering needs scikit-learn 1.6 or later: the `sklearn` extra") from error
 
@@ -25,22 +27,28 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
     Attributes:
         labels_: Each point's cluster.
         eta_: The eta that was used, or None if K was not projected.
+        n_clusters_: The number of clusters, given or chosen.
+        embedding_: The coordinates that k-means saw, one point a row.
+        affinity_matrix_: The graph that was clustered, as a sparse array.
         result_: The whole `Clustering`.
     """
 
     def __init__(
         self,
-        n_clusters: int = 8,
+        n_clusters: int | Literal["auto"] = 8,
         *,
         kernel: Kernel | Literal["precomputed"] = "rbf",
         eta: float | None = None,
         neighbors: float | None = None,
         normalize: Normalize = "auto",
+        signs: Signs = "auto",
+        regularize: float | None = None,
         diagonal: Diagonal | None = None,
         bandwidth: float | None = None,
         gamma: float | None = None,
         power_steps: int | None = None,
-        unit_rows: bool = False,
+        unit_rows: bool = True,
+        degree_weighted: bool = False,
         restarts: int = 10,
         random_state: int | np.random.RandomState | None = 0,
         threads: int | None = None,
@@ -50,11 +58,14 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
         self.eta = eta
         self.neighbors = neighbors
         self.normalize = normalize
+        self.signs = signs
+        self.regularize = regularize
         self.diagonal = diagonal
         self.bandwidth = bandwidth
         self.gamma = gamma
         self.power_steps = power_steps
         self.unit_rows = unit_rows
+        self.degree_weighted = degree_weighted
         self.restarts = restarts
         self.random_state = random_state
         self.threads = threads
@@ -65,13 +76,34 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
         options = self.get_params()
         clusters, state, kernel = (options.pop(name) for name in ("n_clusters", "random_state", "kernel"))
         seed = state if isinstance(state, int | np.integer) else check_random_state(state).randint(2**31)
-        self.result_ = cluster(
-            X, clusters, kernel=None if kernel == "precomputed" else kernel, seed=int(seed), **options
-        )
+        self._kernel = None if kernel == "precomputed" else kernel
+        self.result_ = cluster(X, clusters, kernel=self._kernel, seed=int(seed), **options)
         if not self.result_.converged:
             warnings.warn(" ".join(self.result_.notes), ConvergenceWarning, stacklevel=2)
         self.labels_, self.eta_ = self.result_.labels, self.result_.eta
+        self.n_clusters_ = self.result_.clusters
+        self.embedding_, self.affinity_matrix_ = self.result_.embedding, self.result_.matrix
+        self._points = None if self._kernel is None else X
         return self
+
+    def predict(self, X: Matrix) -> NDArray[np.intp]:
+        """Labels new points, each on its own. With a precomputed kernel, X holds their affinities to the old ones.
+
+        A new point gets a row of the projection with the old duals held still, and joins the cluster on which that
+        row puts the most weight. If K was not projected, its affinities are the weights.
+        """
+        check_is_fitted(self)
+        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        result = self.result_
+        settings: dict[str, object] = {
+            "labels": self.labels_.tolist(),
+            "projection": None if result.duals is None else (result.eta, result.duals[1].tolist()),
+            "signs": result.signs,
+            "threads": optional_whole("threads", self.threads),
+        }
+        new = (as_array(X), self._kernel, result.bandwidth, result.gamma, None)
+        old = None if self._points is None else as_array(self._points)
+        return np.array(_native.predict(new, old, settings), dtype=np.intp)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -4,8 +4,19 @@ import html
 import json
 from typing import Any
 
+import numpy as np
+from scipy.sparse import csr_array
+
 # A result's fields as JSON, its text, and its HTML page if it has one.
 Views = tuple[str, str, str | None]
+
+
+def square_csr(parts: tuple[Any, ...]) -> csr_array:
+    """The native module's `(data, indices, indptr)` as a matrix, without copying the entries."""
+    data, indices, starts = parts
+    n = len(starts) - 1
+    starts_type = np.int32 if len(data) < 2**31 else np.int64
+    return csr_array((data, indices.view(np.int32), starts.astype(starts_type)), shape=(n, n))
 
 
 class Record(dict[str, Any]):

@@ -23,7 +23,7 @@ from ._arguments import (
     optional_whole,
     with_input,
 )
-from ._result import Record, Result
+from ._result import Record, Result, square_csr
 
 
 class Solution(Result):
@@ -146,9 +146,8 @@ def transpose(solution: Solution) -> Solution:
 
 def attach_floats(solution: Solution, parts: tuple[Any, ...]) -> None:
     """Gives `solution` its matrix and duals, without copying the entries."""
-    data, indices, starts, (u, v) = parts
-    starts_type = np.int32 if len(data) < 2**31 else np.int64
-    solution.matrix = csr_array((data, indices.view(np.int32), starts.astype(starts_type)), shape=(len(u), len(u)))
+    matrix, (u, v) = parts
+    solution.matrix = square_csr(matrix)
     solution.duals = (u, v)
 
 

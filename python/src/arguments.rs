@@ -1,7 +1,6 @@
 //! Python's arrays and option names, as the library's types. Dense arrays are borrowed, not copied.
 
 use clap::ValueEnum;
-use dsverify::formats::check_square;
 use dsverify::jobs::{Input, Number, Table};
 use dsverify::kernels::KernelChoice;
 use dsverify::{Dense, Diagonal, Error, Result, Sparse};
@@ -15,7 +14,7 @@ use crate::worker::OrRaise;
 pub enum Array<'py> {
     /// Float64, in row order.
     Dense(PyReadonlyArray2<'py, f64>),
-    /// CSR's `(indptr, indices, data, width)`, of a square matrix.
+    /// CSR's `(indptr, indices, data, width)`.
     Sparse(#[pyo3(from_py_with = sparse)] Result<Sparse<f64>>),
 }
 
@@ -37,8 +36,7 @@ impl Array<'_> {
 fn sparse(parts: &Bound<PyAny>) -> PyResult<Result<Sparse<f64>>> {
     type Csr<'py> = (PyReadonlyArray1<'py, usize>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f64>, usize);
     let (starts, columns, values, width): Csr = parts.extract()?;
-    let matrix = Sparse::new(starts.to_vec()?, columns.to_vec()?, values.to_vec()?);
-    Ok(check_square(starts.len().saturating_sub(1), width).and(matrix.map_err(Error::from)))
+    Ok(Sparse::with_width(width, starts.to_vec()?, columns.to_vec()?, values.to_vec()?).map_err(Error::from))
 }
 
 /// `(array, kernel, bandwidth, gamma, diagonal)`.

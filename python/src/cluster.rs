@@ -2,51 +2,100 @@
 
 use std::path::PathBuf;
 
-use dsverify::jobs::{self, Input, Labels, Number};
+use dsverify::cluster::{Count, Model, Parts};
+use dsverify::jobs::{self, Input, Labels, Number, Table};
+use dsverify::{Error, Eta, Matrix, Sparse};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
-use crate::arguments::{EtaArgument, InputArgument, choice};
-use crate::worker::Worker;
-use crate::{Views, views};
+use crate::arguments::{Array, EtaArgument, InputArgument, choice};
+use crate::worker::{OrRaise, Worker};
+use crate::{Csr, Vector, Views, csr, views};
 
 /// The keywords of `dsverify.cluster`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct ClusterSettings {
-    clusters: usize,
+    /// There is none for "auto".
+    clusters: Option<usize>,
     eta: Option<f64>,
     neighbors: Option<f64>,
     normalize: String,
+    signs: String,
+    regularize: Option<f64>,
     labels: Option<Vec<String>>,
     power_steps: Option<usize>,
-    unit_rows: bool,
+    degree_weighted: bool,
     restarts: usize,
     seed: u64,
     out: Option<PathBuf>,
+    embedding: Option<PathBuf>,
+    graph: Option<PathBuf>,
     html: Option<PathBuf>,
+    svg: Option<PathBuf>,
     threads: Option<usize>,
 }
 
+/// The graph, the embedding row by row, and the duals if K was projected.
+type Arrays<'py> = (Csr<'py>, Vector<'py, f64>, Option<[Vector<'py, f64>; 2]>);
+
 /// Clusters K.
 #[pyfunction]
-pub fn cluster(py: Python, k: InputArgument, settings: ClusterSettings) -> PyResult<Views> {
+pub fn cluster<'py>(py: Python<'py>, k: InputArgument, settings: ClusterSettings) -> PyResult<(Views, Arrays<'py>)> {
     let input = k.input()?;
     let request = jobs::cluster::Request {
-        clusters: settings.clusters,
+        clusters: settings.clusters.map_or(Count::Auto, Count::Given),
         eta: settings.eta.map(Number::Float),
         neighbors: settings.neighbors,
         normalize: choice("normalize", &settings.normalize)?,
         labels: settings.labels.as_deref().map(Labels::Words),
         power_steps: settings.power_steps,
-        unit_rows: settings.unit_rows,
+        degree_weighted: settings.degree_weighted,
+        signs: choice("signs", &settings.signs)?,
+        regularize: settings.regularize,
         restarts: settings.restarts,
         seed: settings.seed,
         out: settings.out.as_deref(),
+        embedding: settings.embedding.as_deref(),
+        graph: settings.graph.as_deref(),
         html: settings.html.as_deref(),
+        svg: settings.svg.as_deref(),
     };
-    Worker::shared(settings.threads)?.run(py, |monitor, _| {
-        let result = jobs::cluster::run(&input, &request, monitor)?;
-        views(&result, &result, None)
+    let result =
+        Worker::shared(settings.threads)?.run(py, |monitor, _| jobs::cluster::run(&input, &request, monitor))?;
+    let views = views(&result, &result, None).or_raise()?;
+    let Parts { graph, embedding, duals } = result.0.parts;
+    let graph = match graph {
+        Matrix::Sparse(sparse) => sparse.into_owned(),
+        dense => Sparse::from_rows(dense.shape(), |i| dense.row(i)),
+    };
+    let duals = duals.map(|sides| sides.map(|side| side.into_pyarray(py)));
+    Ok((views, (csr(py, graph), embedding.values.into_owned().into_pyarray(py), duals)))
+}
+
+/// What the estimator keeps of a clustering.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct PredictSettings {
+    labels: Vec<usize>,
+    /// η and the duals of the columns.
+    projection: Option<(f64, Vec<f64>)>,
+    signs: String,
+    threads: Option<usize>,
+}
+
+/// The clusters of the `new` points. Without a kernel, each has a row of affinities, and there are no `old` points.
+#[pyfunction]
+pub fn predict(py: Python, new: InputArgument, old: Option<Array>, settings: PredictSettings) -> PyResult<Vec<usize>> {
+    let Input { table, kernel, .. } = new.input()?;
+    let old = old.as_ref().map(Array::table).transpose()?;
+    let projection = settings.projection.as_ref().map(|(eta, duals)| Eta::new(*eta).map(|eta| (eta, &duals[..])));
+    let projection = projection.transpose().map_err(Error::from).or_raise()?;
+    let model = Model { labels: &settings.labels, projection, signs: choice("signs", &settings.signs)? };
+    Worker::shared(settings.threads)?.run(py, |monitor, _| match (&table, kernel, &old) {
+        (Table::Memory(new), Some(kernel), Some(Table::Memory(old))) => model.predict_points(kernel, old, new, monitor),
+        (Table::Memory(affinities), None, None) => model.predict(affinities, monitor),
+        _ => Err(Error::input("the old points go with a kernel")),
     })
 }
 
@@ -58,6 +107,7 @@ pub struct ExplainSettings {
     eta: Option<EtaArgument>,
     exact: bool,
     html: Option<PathBuf>,
+    svg: Option<PathBuf>,
     threads: Option<usize>,
 }
 
@@ -74,6 +124,7 @@ pub fn explain(
         labels: Labels::Words(&settings.labels),
         eta: settings.eta.as_ref().map(EtaArgument::number),
         exact: settings.exact,
+        svg: settings.svg.as_deref(),
         html: settings.html.as_deref(),
     };
     Worker::shared(settings.threads)?.run(py, |monitor, _| {

@@ -3,6 +3,7 @@
 mod arguments;
 mod cluster;
 mod crosscheck;
+mod generate;
 mod solve;
 mod worker;
 
@@ -10,6 +11,7 @@ use std::ffi::OsString;
 
 use dsverify::recheck::Checker;
 use dsverify::theory::rho::Rho;
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::worker::{OrRaise, Worker};
@@ -22,6 +24,16 @@ type Views = (String, String, Option<String>);
 
 fn views(result: &impl serde::Serialize, text: impl ToString, page: Option<String>) -> dsverify::Result<Views> {
     Ok((serde_json::to_string(result).map_err(dsverify::Error::input)?, text.to_string(), page))
+}
+
+type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+/// CSR's `data`, `indices` and `indptr`.
+type Csr<'py> = (Vector<'py, f64>, Vector<'py, u32>, Vector<'py, usize>);
+
+/// Hands the arrays over without copying them.
+fn csr(py: Python<'_>, matrix: dsverify::Sparse<f64>) -> Csr<'_> {
+    let (starts, columns, values) = matrix.into_parts();
+    (values.into_pyarray(py), columns.into_pyarray(py), starts.into_pyarray(py))
 }
 
 /// `(ρ_d(α), its logarithm)`.
@@ -56,8 +68,9 @@ fn run_command(py: Python, words: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        cluster::{cluster, explain},
+        cluster::{cluster, explain, predict},
         crosscheck::{check, conform},
+        generate::generate,
         recheck, rho, rho_inverse, run_command,
         solve::solve,
     };

@@ -7,12 +7,12 @@ use dsverify::jobs::solve::{Answer, Request, run};
 use dsverify::jobs::{Input, Table};
 use dsverify::solve::{Method, Solution};
 use dsverify::{Monitor, Rational};
-use numpy::{IntoPyArray, PyArray1};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
 use crate::arguments::{EtaArgument, InputArgument, choice};
 use crate::worker::{OrRaise, Worker};
-use crate::{Views, views};
+use crate::{Csr, Vector, Views, csr, views};
 
 /// Up to this size a solve is over sooner than another thread could take it up.
 const INSTANT_SIZE: usize = 64;
@@ -34,15 +34,14 @@ pub struct Settings {
     threads: Option<usize>,
 }
 
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 /// Numerator and denominator in hexadecimal, since Python limits the length of decimal integers.
 type Fraction = (String, String);
 
 /// The matrix, in the caller's convention for row sums, and its duals.
 #[derive(IntoPyObject)]
 pub enum Parts<'py> {
-    /// CSR's `data`, `indices` and `indptr`, and the duals.
-    Float(Vector<'py, f64>, Vector<'py, u32>, Vector<'py, usize>, [Vector<'py, f64>; 2]),
+    /// The matrix and the duals.
+    Float(Csr<'py>, [Vector<'py, f64>; 2]),
     /// The non-zero entries of a multiple of the matrix, the number by which to divide them, and the duals.
     Exact(Vec<(usize, usize, Fraction)>, Fraction, [Vec<Fraction>; 2]),
 }
@@ -95,12 +94,12 @@ fn is_instant(input: &Input, request: &Request) -> bool {
 
 fn float_parts(py: Python<'_>, solution: Solution, divisor: f64) -> Parts<'_> {
     let duals = solution.certified.dual().rounded();
-    let (starts, columns, mut values) = solution.certified.into_matrix().into_parts();
+    let mut matrix = solution.certified.into_matrix();
     if divisor != 1.0 {
-        values.iter_mut().for_each(|value| *value /= divisor);
+        matrix.values_mut().iter_mut().for_each(|value| *value /= divisor);
     }
     let duals = [duals.rows.into_pyarray(py), duals.columns.into_pyarray(py)];
-    Parts::Float(values.into_pyarray(py), columns.into_pyarray(py), starts.into_pyarray(py), duals)
+    Parts::Float(csr(py, matrix), duals)
 }
 
 fn exact_parts<'py>(dual: &Dual, optimum: &Optimum, divisor: f64) -> Parts<'py> {

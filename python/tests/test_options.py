@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from fractions import Fraction
+from xml.etree import ElementTree
 
 import dsverify
 import numpy as np
@@ -17,10 +18,12 @@ MIRRORS = {
     "conform": [dsverify.conform],
     "cluster": [dsverify.cluster],
     "explain": [dsverify.explain],
+    "generate wsbm": [dsverify.generate],
+    "generate subspaces": [dsverify.generate],
     "recheck": [dsverify.recheck],
     "rho": [dsverify.rho],
 }
-NOT_MIRRORED = {"report", "replay", "vectors", "generate", "help"}
+NOT_MIRRORED = {"report", "replay", "vectors", "help"}
 # These only say how to parse a file, and Python is given arrays.
 FOR_FILES = {"var", "names", "labels_var", "candidate_var", "candidate_names"}
 # `help()` and `to_dict()` do these.
@@ -37,7 +40,8 @@ def command(line, folder=None):
 
 def test_every_command_is_mirrored_or_listed_as_not():
     listing = command("--help").split("Commands:")[1].split("Options:")[0]
-    assert set(re.findall(r"^  (\S+)", listing, re.MULTILINE)) == set(MIRRORS) | NOT_MIRRORED
+    mirrored = {name.split()[0] for name in MIRRORS}
+    assert set(re.findall(r"^  (\S+)", listing, re.MULTILINE)) == mirrored | NOT_MIRRORED
 
 
 @pytest.mark.parametrize("name", MIRRORS)
@@ -53,7 +57,8 @@ def test_every_option_is_a_keyword(name):
 def test_the_estimator_has_every_option_that_shapes_the_clusters():
     renamed = {"clusters": "n_clusters", "seed": "random_state"}
     wanted = {renamed.get(name, name) for name in inspect.signature(dsverify.cluster).parameters}
-    assert wanted - set(dsverify.DoublyStochasticClustering().get_params()) == {"K", "labels", "out", "html"}
+    outputs = {"out", "embedding", "graph", "html", "svg"}
+    assert wanted - set(dsverify.DoublyStochasticClustering().get_params()) == {"K", "labels"} | outputs
 
 
 @pytest.fixture
@@ -79,12 +84,36 @@ def test_solve_writes_the_commands_files(folder, k, order):
 
 
 def test_cluster_gives_the_commands_result(folder, k):
-    printed = json.loads(command("cluster k.npy --clusters 3 --unit-rows --power-steps 2 --out a.csv --json", folder))
-    result = dsverify.cluster(k, 3, unit_rows=True, power_steps=2, out=folder / "b.csv", html=folder / "b.html")
+    printed = json.loads(
+        command("cluster k.npy --clusters 3 --degree-weighted --power-steps 2 --out a.csv --json", folder)
+    )
+    result = dsverify.cluster(k, 3, degree_weighted=True, power_steps=2, out=folder / "b.csv", html=folder / "b.html")
     assert timeless(result.to_dict()) == timeless(printed)
     assert (folder / "a.csv").read_text() == (folder / "b.csv").read_text()
     assert "<svg" in (folder / "b.html").read_text()
     assert result.labels.tolist() != dsverify.cluster(k, 3, power_steps=2).labels.tolist()
+
+
+@pytest.mark.parametrize(
+    ("options", "model", "keywords"),
+    [
+        ("", "wsbm", {}),
+        ("--size 3,4 --q 0.1 --seed 2", "wsbm", {"size": [3, 4], "q": 0.1, "seed": 2}),
+        ("--dim 2 --angle 30", "subspaces", {"dim": 2, "angle": 30}),
+    ],
+)
+def test_generate_gives_the_commands_sample(tmp_path, options, model, keywords):
+    command(f"generate {model} {options} --out x.npy --labels y.npy", tmp_path)
+    values, labels = dsverify.generate(model, **keywords)
+    assert np.array_equal(values, np.load(tmp_path / "x.npy"))
+    assert np.array_equal(labels, np.load(tmp_path / "y.npy"))
+
+
+def test_figures_are_well_formed_svg(tmp_path, k):
+    dsverify.cluster(k, 3, svg=tmp_path / "c.svg")
+    dsverify.explain(k, np.arange(70) % 2, svg=tmp_path / "e.svg")
+    for name, plots in [("c.svg", 3), ("e.svg", 4)]:
+        assert len(ElementTree.parse(tmp_path / name).findall("*/{http://www.w3.org/2000/svg}svg")) == plots
 
 
 def test_explain_takes_fractions_exactly(tmp_path):
@@ -129,6 +158,10 @@ def test_conform_runs_a_program_and_grades_a_folder(tmp_path):
         (lambda k: dsverify.solve(k, 1, out="a.csv", certificate="absent/c.json"), "folder does not exist"),
         (lambda k: dsverify.solve(k, 1, out="a.xlsx"), "extension"),
         (lambda k: dsverify.cluster(k, 2, power_steps=0, out="a.csv"), "power method"),
+        (lambda k: dsverify.generate("wsbm", dim=3, out="a.csv"), "only to subspaces"),
+        (lambda k: dsverify.generate("subspaces", size=[3, -1], out="a.csv"), "whole number"),
+        (lambda k: dsverify.generate("subspaces", dim=2**63, out="a.csv"), "."),
+        (lambda k: dsverify.generate("blobs", out="a.csv"), "one of wsbm"),
         (lambda k: dsverify.conform(dsverify.solve, out="."), "junit.xml: no earlier run"),
         (lambda k: dsverify.conform(dsverify.solve, timeout=1), "only a program"),
         (lambda k: dsverify.conform(dsverify.solve, answers="."), "either"),

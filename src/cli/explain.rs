@@ -26,6 +26,9 @@ pub struct Args {
     /// Write a page that plots the sweep over eta
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write the page's plots as one SVG figure
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
 }
 
 impl Args {
@@ -35,6 +38,7 @@ impl Args {
             eta: self.eta.as_deref().map(Number::Written),
             exact: self.exact,
             html: self.html.as_deref(),
+            svg: self.svg.as_deref(),
         };
         let result = explain::run(&self.input.input(console), &request, &console.monitor())?;
         console.print(&result, &result)?;

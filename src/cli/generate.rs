@@ -2,19 +2,10 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-
 use super::{Console, Status};
-use crate::formats::{Batch, Output, check_outputs};
-use crate::theory::generate::{Subspaces, Wsbm};
-use crate::{Error, Result, memory};
-
-/// Table 1 of the paper has this many blocks, of this many points.
-const BLOCKS: usize = 5;
-const BLOCK_SIZE: usize = 50;
-/// Figure 4 has this many subspaces, with this many points for each of their dimensions.
-const SUBSPACES: usize = 2;
-const POINTS_PER_DIMENSION: usize = 50;
+use crate::Result;
+use crate::jobs::generate::{self, DEFAULT_AMBIENT, DEFAULT_DIMENSION};
+use crate::theory::generate::Wsbm;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,10 +40,10 @@ enum Model {
     #[command(allow_negative_numbers = true)]
     Subspaces {
         /// The dimension d of each subspace
-        #[arg(long, default_value_t = 5)]
-        dim: u32,
+        #[arg(long, default_value_t = DEFAULT_DIMENSION)]
+        dim: usize,
         /// The dimension of the whole space
-        #[arg(long, default_value_t = 20)]
+        #[arg(long, default_value_t = DEFAULT_AMBIENT)]
         ambient: usize,
         /// The smallest principal angle of two subspaces, in degrees [default: random subspaces]
         #[arg(long)]
@@ -65,8 +56,8 @@ enum Model {
 #[derive(clap::Args)]
 struct Common {
     /// The number of clusters [default: 5 blocks, or 2 subspaces]
-    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    clusters: Option<u32>,
+    #[arg(long)]
+    clusters: Option<usize>,
     /// The points in every cluster, or a list such as 30,70 [default: 50 in a block, 50d on a subspace]
     #[arg(long, alias = "sizes", value_delimiter = ',')]
     size: Vec<usize>,
@@ -81,61 +72,31 @@ struct Common {
     labels: Option<PathBuf>,
 }
 
-#[derive(Serialize)]
-struct Written {
-    n: usize,
-    columns: usize,
-    clusters: usize,
-    seed: u64,
-}
-
-impl Common {
-    fn sizes(&self, default_count: usize, default_size: usize) -> Result<Vec<usize>> {
-        let count = self.clusters.map(|count| count as usize);
-        match self.size[..] {
-            [] => Ok(vec![default_size; count.unwrap_or(default_count)]),
-            [size] => Ok(vec![size; count.unwrap_or(default_count)]),
-            _ if count.is_none_or(|count| count == self.size.len()) => Ok(self.size.clone()),
-            _ => Err(Error::input("--size must be one number, or one for each of --clusters")),
-        }
-    }
-}
-
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let (Model::Wsbm { common, .. } | Model::Subspaces { common, .. }) = &self.model;
-        let out = Output::new(&common.out)?;
-        let labels = common.labels.as_deref().map(Output::new).transpose()?;
-        check_outputs(&[], &[Some(&common.out), common.labels.as_deref()])?;
-        let (sample, kind) = match self.model {
-            Model::Wsbm { p, q, mean_inside, mean_across, deviation, .. } => {
-                let model =
-                    Wsbm { sizes: common.sizes(BLOCKS, BLOCK_SIZE)?, p, q, mean_inside, mean_across, deviation };
-                memory::admit("the sample", model.bytes()?)?;
-                (model.sample(common.seed)?, "affinity matrix")
-            }
+        let model = match self.model {
+            Model::Wsbm { p, q, mean_inside, mean_across, deviation, .. } => generate::Model::Wsbm {
+                p: Some(p),
+                q: Some(q),
+                mean_inside: Some(mean_inside),
+                mean_across: Some(mean_across),
+                deviation: Some(deviation),
+            },
             Model::Subspaces { dim, ambient, angle, .. } => {
-                let dimension = dim as usize;
-                let model = Subspaces {
-                    sizes: common.sizes(SUBSPACES, POINTS_PER_DIMENSION * dimension)?,
-                    dimension,
-                    ambient,
-                    angle,
-                };
-                memory::admit("the sample", model.bytes()?)?;
-                (model.sample(common.seed)?, "table of points")
+                generate::Model::Subspaces { dimension: Some(dim), ambient: Some(ambient), angle }
             }
         };
-        let mut batch = Batch::default();
-        out.add_dense(&mut batch, &sample.values, sample.columns);
-        if let Some(labels) = &labels {
-            labels.add_labels(&mut batch, &sample.labels);
-        }
-        batch.write(&console.monitor())?;
-
-        let (n, columns) = (sample.labels.len(), sample.columns);
-        let clusters = sample.labels.last().map_or(0, |last| last + 1);
-        let text = format!("wrote {}: a {n} × {columns} {kind} with {clusters} clusters", common.out.display());
-        console.print(&Written { n, columns, clusters, seed: common.seed }, text).map(|()| Status::Done)
+        let request = generate::Request {
+            model,
+            clusters: common.clusters,
+            size: &common.size,
+            seed: common.seed,
+            out: Some(&common.out),
+            labels: common.labels.as_deref(),
+        };
+        let result = generate::run(&request, &console.monitor())?;
+        console.print(&result, format_args!("wrote {}: {result}", common.out.display()))?;
+        Ok(Status::Done)
     }
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Input, Labels, Number};
 use crate::explain::{Explanation, MAX_EXACT_SIZE, Options, Points, explain};
 use crate::formats::{Batch, check_outputs};
+use crate::plot::Plot;
 use crate::theory::matrix::float;
 use crate::{Affinity, Dense, Monitor, Rational, Result, report};
 
@@ -22,6 +23,8 @@ pub struct Request<'a> {
     pub exact: bool,
     /// Where to write a page that plots the sweep over η.
     pub html: Option<&'a Path>,
+    /// Where to write the page's plots as one figure.
+    pub svg: Option<&'a Path>,
 }
 
 /// An explanation, with the names by which the user knows the clusters.
@@ -52,7 +55,7 @@ impl fmt::Display for Explained {
 /// Finds the η at which the projection joins no two points with different labels.
 pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Explained> {
     let eta = request.eta.map(|eta| rational_eta(eta, request.exact)).transpose()?;
-    check_outputs(&[input.table.path(), request.labels.path()], &[request.html])?;
+    check_outputs(&[input.table.path(), request.labels.path()], &[request.html, request.svg])?;
     let Subject { affinity, exact_entries, points } = Subject::read(input, request.exact)?;
     let labels = request.labels.read(affinity.n())?;
 
@@ -65,11 +68,14 @@ pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Explai
     let explanation = explain(&affinity, &labels.ids, &options).map_err(|error| input.table.blame(error))?;
     let result = Explained { explanation, cluster_names: labels.names, input_name: input.table.name("K") };
 
+    let mut batch = Batch::default();
     if let Some(path) = request.html {
-        let mut batch = Batch::default();
         batch.add(path, result.page()?);
-        batch.write(monitor)?;
     }
+    if let Some(path) = request.svg {
+        batch.add(path, Plot::svg_of_all(&report::explain::plots(&result.explanation))?);
+    }
+    batch.write(monitor)?;
     Ok(result)
 }
 

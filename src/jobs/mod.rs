@@ -18,6 +18,7 @@ pub mod check;
 pub mod cluster;
 pub mod conform;
 pub mod explain;
+pub mod generate;
 mod input;
 pub mod solve;
 mod table;

@@ -16,6 +16,8 @@ use crate::{Error, Result};
 /// plotters rounds to whole units, so it draws this many to a pixel.
 const ZOOM: i32 = 4;
 const WIDTH: i32 = 380;
+/// More plots than this stand two in a row, so that the figure fits a page.
+const PLOTS_IN_ONE_ROW: usize = 3;
 const LINE_HEIGHT: i32 = 18;
 const COLOUR_BAR_HEIGHT: i32 = 40;
 /// The palette of Okabe and Ito, without its yellow.
@@ -47,9 +49,7 @@ impl Plot {
     /// A whole SVG document, which can also stand inside HTML. All its text is escaped.
     pub fn svg(&self) -> Result<String> {
         let legend = self.legend();
-        let chart_height = if self.heat.is_some() { 370 } else { 290 };
-        let legend_top = chart_height + self.heat.as_ref().map_or(0, |_| COLOUR_BAR_HEIGHT);
-        let height = legend_top + legend.last().map_or(0, |entry| entry.at.1 + LINE_HEIGHT + 4);
+        let [chart_height, legend_top, height] = self.bottoms();
         let (full_width, full_height) = (WIDTH * ZOOM, height * ZOOM);
 
         let mut drawing = String::new();
@@ -79,6 +79,31 @@ impl Plot {
             HtmlEscape(&self.title),
             drawing.split_once('\n').map_or("", |(_, body)| body),
         ))
+    }
+
+    /// One SVG document with these plots in rows.
+    pub fn svg_of_all(plots: &[Self]) -> Result<String> {
+        let columns = if plots.len() <= PLOTS_IN_ONE_ROW { plots.len().max(1) } else { 2 };
+        let mut body = String::new();
+        let mut height = 0;
+        for row in plots.chunks(columns) {
+            for (plot, column) in row.iter().zip(0..) {
+                body += &format!("<g transform=\"translate({} {height})\">\n{}</g>\n", column * WIDTH, plot.svg()?);
+            }
+            height += row.iter().map(|plot| plot.bottoms()[2]).max().unwrap_or(0);
+        }
+        let width = columns as i32 * WIDTH;
+        Ok(format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
+        ))
+    }
+
+    /// Where the chart ends, where its colour bar ends, and where the legend under them ends.
+    fn bottoms(&self) -> [i32; 3] {
+        let chart = if self.heat.is_some() { 370 } else { 290 };
+        let colour_bar = chart + self.heat.as_ref().map_or(0, |_| COLOUR_BAR_HEIGHT);
+        [chart, colour_bar, colour_bar + self.legend().last().map_or(0, |entry| entry.at.1 + LINE_HEIGHT + 4)]
     }
 
     /// Returns the frame of the axes, in the canvas' units.

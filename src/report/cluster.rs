@@ -3,7 +3,7 @@
 use minijinja::context;
 
 use super::page::render;
-use crate::cluster::{Clustering, Normalize, Pictures, RecoveryBound};
+use crate::cluster::{Clustering, Normalize, RecoveryBound, Signs};
 use crate::plot::{Axis, Heat, Plot, Series, Shading, Style, short};
 use crate::{Diagonal, Result};
 
@@ -12,12 +12,14 @@ const MAX_LISTED: usize = 20;
 
 /// `source` names the input.
 pub fn page(result: &Clustering, source: &str) -> Result<String> {
-    let plots = result.pictures.as_ref().map_or_else(Vec::new, |pictures| plots(result, pictures));
+    let plots = plots(result);
     let (method, bound) = (method_in_words(result), result.bound.as_ref().map(bound_in_words));
     render(include_str!("cluster.html"), &context! { result, source, method, bound, plots })
 }
 
-fn plots(result: &Clustering, pictures: &Pictures) -> Vec<Plot> {
+/// K and A sorted by cluster, and the spectrum, if the result has its pictures.
+pub fn plots(result: &Clustering) -> Vec<Plot> {
+    let Some(pictures) = &result.pictures else { return Vec::new() };
     let (end, k) = (result.n as f64, result.clusters);
     let matrix = |title: &str, cells: &[f64], log: bool| {
         let (x, y) = (Axis::linear("points, by cluster").within(0.0, end), Axis::linear("").within(end, 0.0));
@@ -30,7 +32,7 @@ fn plots(result: &Clustering, pictures: &Pictures) -> Vec<Plot> {
         Series::new("the next", Style::Markers, eigenvalues().skip(k)),
     ];
     vec![
-        matrix("K, as given", &pictures.k, false),
+        matrix(if result.signs == Signs::Absolute { "|K|" } else { "K, as given" }, &pictures.k, false),
         matrix("A, as clustered", &pictures.a, true),
         Plot::lines("Spectrum of the normalised Laplacian", Axis::linear("rank").whole(), Axis::linear("λ"), series),
     ]
@@ -44,7 +46,11 @@ fn method_in_words(result: &Clustering) -> String {
         Normalize::None => "K, not normalised",
     };
     let eta = result.eta.map(|eta| format!(" at eta = {eta:?}")).unwrap_or_default();
-    format!("{name}{eta}, {}", diagonal_in_words(result.diagonal))
+    let mut choices = vec![format!("{name}{eta}"), diagonal_in_words(result.diagonal).into()];
+    choices.extend(result.gamma.map(|gamma| format!("gamma = {gamma}")));
+    choices.extend((result.signs == Signs::Absolute).then(|| "absolute values".into()));
+    choices.extend((result.regularize > 0.0).then(|| format!("degrees regularised by {}", result.regularize)));
+    choices.join(", ")
 }
 
 pub(super) fn diagonal_in_words(diagonal: Diagonal) -> &'static str {
@@ -71,10 +77,12 @@ fn bound_in_words(bound: &RecoveryBound) -> String {
 /// A few lines for a terminal.
 pub fn text(result: &Clustering) -> String {
     let Clustering { n, clusters: k, nonzeros_per_row, components, seconds, .. } = result;
+    let scaling = if result.unit_rows { "unit rows" } else { "rows weighted by degree" };
     let mut lines = vec![
         format!("{n} points in {k} clusters, in {seconds:.2} s"),
         format!("graph         {}", method_in_words(result)),
         format!("              {nonzeros_per_row:.1} non-zeros per row; components: {components}"),
+        format!("embedding     {scaling}; distortion {:.4}", result.distortion),
         format!("sizes         {}", listed(result.sizes.iter().map(|size| format!("{size:>6}")))),
         format!("conductances  {}", listed(result.conductances.iter().map(|phi| format!("{phi:>6.4}")))),
     ];

@@ -5,11 +5,13 @@ use minijinja::context;
 use super::cluster::diagonal_in_words;
 use super::page::render;
 use crate::Result;
-use crate::explain::{Explanation, Geometry, Sample, Snapshot};
+use crate::explain::{Best, Corollary, Explanation, Geometry, Recovery, Sample, Snapshot};
 use crate::plot::{Axis, Band, Plot, Series, Style, short};
 
 /// Longer lists of clusters are cut short.
 const MAX_NAMED: usize = 12;
+/// So many samples of the sweep fit a line.
+const MAX_SHOWN_SAMPLES: usize = 10;
 
 /// Sentences, each under a short heading.
 struct Findings {
@@ -22,13 +24,13 @@ impl Findings {
     /// `names` has one entry for each cluster.
     fn new(result: &Explanation, names: &[String]) -> Self {
         let mut at_eta = at_eta(&result.snapshot, names);
-        let corollaries = result.corollaries.iter().map(|corollary| {
-            let verb = if corollary.applies { "applies" } else { "does not apply" };
-            ("corollary", format!("{} {verb}: {}", corollary.name, corollary.reason))
-        });
-        at_eta.extend(corollaries);
+        at_eta.extend(corollaries(&result.corollaries));
         let geometry = result.geometry.as_ref().map(|found| geometry(found, result.snapshot.eta, names));
-        Self { over_eta: over_eta(result), at_eta, geometry: geometry.unwrap_or_default() }
+        Self {
+            over_eta: best(result).into_iter().chain(over_eta(result)).collect(),
+            at_eta,
+            geometry: geometry.unwrap_or_default(),
+        }
     }
 }
 
@@ -38,6 +40,31 @@ fn heading(result: &Explanation) -> String {
 
 fn eta_in_words(result: &Explanation) -> String {
     format!("At eta = {:?}{}", result.snapshot.eta, if result.eta_was_chosen { " (chosen here)" } else { "" })
+}
+
+/// The best η, and the scores at some of the others.
+fn best(result: &Explanation) -> Vec<(&'static str, String)> {
+    let Some(Best { best_eta, best_acc, best_nmi }) = result.best else { return Vec::new() };
+    let scored: Vec<(f64, Recovery)> = result.sweep.iter().filter_map(|at| Some((at.eta, at.recovery()?))).collect();
+    let shown = || scored.iter().step_by(scored.len().div_ceil(MAX_SHOWN_SAMPLES));
+    let row = |cell: fn(&(f64, Recovery)) -> String| {
+        shown().map(|at| format!("{:<9}", cell(at))).collect::<Vec<_>>().join(" ").trim_end().to_owned()
+    };
+    vec![
+        ("best eta", format!("{best_eta:.3e}, where A's clusters have ACC {best_acc:.4} and NMI {best_nmi:.4}")),
+        ("along eta", row(|(eta, _)| format!("{eta:.1e}"))),
+        ("ACC", row(|(_, recovery)| format!("{:.3}", recovery.acc))),
+        ("NMI", row(|(_, recovery)| format!("{:.3}", recovery.nmi))),
+    ]
+}
+
+/// A line for each that applies, and one for all the others.
+fn corollaries(corollaries: &[Corollary]) -> Vec<(&'static str, String)> {
+    let (applying, others): (Vec<_>, Vec<_>) = corollaries.iter().partition(|corollary| corollary.applies);
+    let line = |corollary: &Corollary| ("corollary", format!("{} applies: {}", corollary.name, corollary.reason));
+    let names: Vec<&str> = others.iter().map(|corollary| corollary.name).collect();
+    let rest = (!names.is_empty()).then(|| ("corollaries", format!("not applicable: {}", names.join("; "))));
+    applying.into_iter().map(line).chain(rest).collect()
 }
 
 fn over_eta(result: &Explanation) -> Vec<(&'static str, String)> {
@@ -133,7 +160,8 @@ pub fn page(result: &Explanation, names: &[String], source: &str) -> Result<Stri
     render(include_str!("explain.html"), &values)
 }
 
-fn plots(result: &Explanation) -> Vec<Plot> {
+/// The scores, false connections, components and non-zeros along the sweep.
+pub fn plots(result: &Explanation) -> Vec<Plot> {
     let (Some(first), Some(last)) = (result.sweep.first(), result.sweep.last()) else { return Vec::new() };
     let visible = result.clean_eta.iter().filter(|[low, high]| *high > first.eta && *low < last.eta);
     let band = |(index, [low, high]): (usize, &[f64; 2])| Band {
@@ -151,6 +179,11 @@ fn plots(result: &Explanation) -> Vec<Plot> {
     let (by_mass, by_count) = (curve("FDE", |at| at.connections.fde), curve("PFC", |at| at.connections.pfc / 100.0));
     let clusters = Series::new("clusters", Style::Dashed, [first, last].map(|at| [at.eta, result.sizes.len() as f64]));
     vec![
+        plot(
+            "Clusters found in A",
+            Axis::linear("score"),
+            vec![curve("ACC", |at| at.acc.unwrap_or(f64::NAN)), curve("NMI", |at| at.nmi.unwrap_or(f64::NAN))],
+        ),
         plot("False connections", Axis::linear("share"), vec![by_mass, by_count]),
         plot("Components of A", Axis::log("count"), vec![curve("components", |at| at.components as f64), clusters]),
         plot("Non-zeros per row", Axis::log("count"), vec![curve("NNZ", |at| at.connections.nnz)]),

@@ -23,6 +23,7 @@ fn every_normalisation_and_embedding_separates_blobs() {
     for (options, used) in [
         ("", "l2"),
         ("--neighbors 20 --unit-rows", "l2"),
+        ("--neighbors 20 --degree-weighted", "l2"),
         ("--eta 0.05 --power-steps 300", "l2"),
         ("--normalize kl", "kl"),
         ("--normalize l1", "l1"),
@@ -79,10 +80,41 @@ fn labels_and_the_page_are_written() {
 }
 
 #[test]
+fn the_parts_and_the_figure_are_written() {
+    let folder = blobs(&[0.0, 5.0], 20);
+    let line = "cluster x.csv --kernel rbf --clusters auto --embedding e.csv --graph g.csv --svg f.svg --json";
+    let result = folder.run(line).exits(0).json();
+    let rows = |name: &str| -> Vec<Vec<f64>> {
+        folder.read(name).lines().map(|row| row.split(',').map(|x| x.parse().unwrap()).collect()).collect()
+    };
+    assert_eq!(rows("e.csv"), [vec![vec![1.0, 0.0]; 20], vec![vec![0.0, 1.0]; 20]].concat());
+    assert!(rows("g.csv").iter().all(|row| (row.iter().sum::<f64>() - 40.0).abs() < 1e-3));
+    let again = folder.run("cluster g.csv --normalize none --clusters 2 --json").exits(0).json();
+    assert_eq!(again["labels"], result["labels"]);
+    let figure = folder.read("f.svg");
+    assert!(figure.starts_with("<svg xmlns") && figure.contains("Spectrum") && figure.matches("</svg>").count() == 4);
+}
+
+#[test]
+fn a_k_without_edges_is_exit_3() {
+    let folder = Folder::new();
+    folder.write("k.csv", table(12, 12, |i, j| f64::from(i == j)));
+    for options in ["", "--normalize l2", "--eta 1 --diagonal keep", "--kernel rbf", "--kernel cosine", "--kernel lsr"]
+    {
+        let printed = folder.run(&format!("cluster k.csv --clusters 3 {options}")).exits(3).stdout;
+        assert!(printed.contains("no edges to cluster by"), "{options}: {printed}");
+    }
+    assert_eq!(folder.run("cluster k.csv --clusters auto --json").exits(0).json()["clusters"], 1);
+}
+
+#[test]
 fn tiny_inputs_are_clustered() {
     let folder = Folder::new();
     for n in 1..=4 {
         folder.write("k.csv", table(n, n, |i, j| 1.0 + (i * j) as f64));
+        for input in ["--normalize l2", "--kernel rbf", "--kernel lsr", ""] {
+            folder.run(&format!("cluster k.csv {input} --clusters auto")).exits(0);
+        }
         for (k, input) in (1..=n).flat_map(|k| [(k, "--normalize l2"), (k, "--kernel rbf"), (k, "")]) {
             let result = folder.run(&format!("cluster k.csv {input} --clusters {k} --json --html page.html")).exits(0);
             assert_eq!(result.json()["sizes"].as_array().unwrap().len(), k);
@@ -100,6 +132,11 @@ fn bad_requests_name_their_cause() {
     for (line, cause) in [
         ("star.csv --clusters 4", "only 3 points"),
         ("star.csv --clusters 0", "at least one cluster"),
+        ("star.csv --clusters many", "whole number, or auto"),
+        ("star.csv --clusters 2 --regularize -1", "regularize is -1"),
+        ("star.csv --clusters 2 --regularize nan", "regularize is NaN"),
+        ("star.csv --clusters 2 --kernel rbf --signs absolute", "only to a matrix"),
+        ("star.csv --clusters 2 --graph a.csv --embedding a.csv", "same file"),
         ("star.csv --clusters 2 --labels short.csv", "2 labels"),
         ("star.csv --clusters 2 --restarts 0", "restarts is 0"),
         ("star.csv --clusters 2 --out star.csv", "different files"),

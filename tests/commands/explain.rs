@@ -26,6 +26,24 @@ fn exact_input_gives_exact_ends() {
 }
 
 #[test]
+fn the_best_eta_comes_first_and_cluster_finds_its_scores() {
+    let folder = Folder::new();
+    folder.run("generate subspaces --clusters 3 --size 20 --ambient 9 --out x.csv --labels y.csv").exits(0);
+    let common = "x.csv --kernel abs-inner --diagonal forbid --labels y.csv";
+    let printed = folder.run(&format!("explain {common} --svg f.svg")).exits(0).stdout;
+    assert!(printed.lines().nth(1).unwrap().contains("best eta"), "{printed}");
+    assert_eq!(printed.matches("corollar").count(), 1, "{printed}");
+    assert!(folder.read("f.svg").contains("NMI"));
+
+    let result = folder.run(&format!("explain {common} --json")).json();
+    let scores = || result["sweep"].as_array().unwrap().iter().map(|sample| sample["acc"].as_f64().unwrap());
+    assert_eq!(result["best_acc"], scores().fold(0.0, f64::max));
+    assert!(scores().any(|acc| acc < 0.6));
+    let found = folder.run(&format!("cluster {common} --clusters 3 --eta {} --json", result["best_eta"])).json();
+    assert_eq!((&found["acc"], &found["nmi"]), (&result["best_acc"], &result["best_nmi"]));
+}
+
+#[test]
 fn the_margin_changes_sign_with_the_false_connections() {
     let folder = hubs();
     for (eta, count, margin, pieces) in [("3/100", 0, "3/40", 5), ("3/80", 0, "0", 5), ("1/20", 2, "-3/280", 1)] {

@@ -4,7 +4,6 @@
 //! - [`spectral`] embeds a graph, partitions it, and scores the result.
 //! - [`cluster`] joins these steps, with defaults that need no labels.
 //! - [`explain`] applies Theorem 2.2 to a labelled K.
-#![allow(missing_docs)]
 
 pub mod cluster;
 pub mod explain;
@@ -12,6 +11,6 @@ pub mod normalize;
 pub mod spectral;
 
 use dsverify_base::{Error, Result, memory};
-use dsverify_checker::{self as checker, Affinity, Diagonal, Eta, Matrix, Monitor, Rational, Sparse};
+use dsverify_checker::{self as checker, Affinity, Dense, Diagonal, Eta, Matrix, Monitor, Rational, Sparse};
 use dsverify_solver::{kernels, solve};
 use dsverify_theory as theory;

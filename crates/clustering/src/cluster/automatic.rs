@@ -1,24 +1,17 @@
-//! The choices that `cluster` makes when the user makes none. None of them looks at labels.
+//! The choices that `cluster` reads off K itself, before it makes any graph.
 
-use super::{Normalised, Normalize, Options, project};
+use super::{NEIGHBORS, Normalize, Options};
 use crate::checker::affinity::Source;
-use crate::solve::Target;
 use crate::spectral::weights_of;
-use crate::spectral::{self, Partition, scores};
-use crate::{Affinity, Diagonal, Result};
+use crate::{Affinity, Diagonal, Matrix, Result};
 
-/// The best η varies a hundredfold between kernels, but the connections per row that it gives hardly vary.
-const NEIGHBORS: f64 = 15.0;
-/// How often the connections per row are doubled to mend a shattered graph.
-const MAX_DOUBLINGS: usize = 3;
-/// Every row of A must spend its mass, so a few outliers can close ranks and pass for a cluster.
-pub(super) const ARTEFACT_SIZE: usize = NEIGHBORS as usize;
 /// A graph is sparse if it has at most this share of all pairs, or few edges per vertex and at most half of all pairs.
 const SPARSE_SHARE: f64 = 0.1;
 const FEW_EDGES: f64 = 2.0 * NEIGHBORS;
 /// It is also sparse if a larger share of its vertices have fewer edges than the projection would give them.
 const THIN_SHARE: f64 = 0.1;
 
+/// Projects K unless it is a graph already, in which case a note says why.
 pub(super) fn normalisation(affinity: &Affinity, options: &Options, notes: &mut Vec<String>) -> Result<Normalize> {
     if options.normalize != Normalize::Auto {
         return Ok(options.normalize);
@@ -57,41 +50,22 @@ pub(super) fn diagonal(normalize: Normalize, n: usize) -> Diagonal {
     }
 }
 
-/// Starts from a sparse projection, and doubles its connections while it is shattered.
-pub(super) fn project_and_partition(
-    affinity: &Affinity,
-    k: usize,
-    step: &spectral::Options,
-) -> Result<(Normalised<'static>, Partition)> {
-    let (n, average) = (affinity.n() as f64, affinity.n() as f64 / k as f64);
-    let first = (average / 2.0).clamp(2.0, NEIGHBORS).min((n - 1.0).max(1.0)).floor();
-    let doubled = std::iter::successors(Some(first), |wanted| Some(2.0 * wanted).filter(|&next| next <= average));
-    let mut best: Option<(f64, Normalised, Option<Partition>)> = None;
-    let pieces = |made: &Normalised| made.graph.component_sizes().len();
-    for wanted in doubled.take(1 + MAX_DOUBLINGS) {
-        let made = project(affinity, Target::Neighbors(wanted), &step.monitor)?;
-        let is_shattered = spectral::is_shattered(&made.graph, k);
-        let found = (!is_shattered).then(|| spectral::partition(&made.graph, k, step)).transpose()?;
-        let is_clique = |&size: &usize| size as f64 <= wanted.min(average / 4.0);
-        let is_sound = found.as_ref().is_some_and(|found| !scores::sizes(&found.labels).iter().any(is_clique));
-        // Short of a sound graph, the first whole one will do, or else the one in the fewest pieces.
-        if is_sound || best.as_ref().is_none_or(|best| best.2.is_none() && pieces(&made) < pieces(&best.1)) {
-            best = Some((wanted, made, found));
-        } else if made.graph.component_sizes().iter().all(|&size| size as f64 > 8.0 * wanted) {
-            // No further doubling will mend components this large.
-            break;
-        }
-        if is_sound {
-            break;
-        }
+/// Whether K looks like coefficients that express each point by the others, as in sparse subspace clustering. They
+/// have both signs, and no point takes part in its own expression. Their signs say nothing of the clusters.
+pub(super) fn may_be_self_expression(matrix: &Matrix) -> bool {
+    let has_zero_diagonal = (0..matrix.n()).all(|i| matrix.get(i, i) == 0.0);
+    has_zero_diagonal && matrix.negative_entry().is_some() && matrix.entries().any(|(_, _, entry)| entry > 0.0)
+}
+
+/// Whether all entries off the diagonal are equal, so that K favours no partition over another.
+pub(super) fn is_featureless(affinity: &Affinity) -> bool {
+    let n = affinity.n();
+    if n < 2 {
+        return true;
     }
-    let (wanted, mut made, found) = best.expect("there is a first attempt");
-    let because = if wanted > first {
-        format!(", since at {first} the graph fell apart or shed tiny clusters")
-    } else {
-        String::new()
-    };
-    made.notes.insert(0, format!("Chose eta for about {wanted} connections per row{because}."));
-    let found = found.map_or_else(|| spectral::partition(&made.graph, k, step), Ok)?;
-    Ok((made, found))
+    let first = affinity.entry(0, 1);
+    match affinity.as_sparse() {
+        Some(sparse) if first == 0.0 => sparse.entries().all(|(i, j, &entry)| i == j || entry == 0.0),
+        _ => (0..n).all(|i| (0..n).all(|j| i == j || affinity.entry(i, j) == first)),
+    }
 }

@@ -1,289 +1,143 @@
 //! From K to labels: normalise, embed and partition, with defaults that need no labels.
+//!
+//! `automatic` reads some choices off K, and `count` reads the number of clusters off a spectrum. For the others,
+//! `search` makes several graphs, `split` partitions and judges each, and the best is kept.
 
 mod automatic;
 mod bound;
+mod count;
+mod invented;
+mod normalised;
+mod options;
 mod picture;
+mod predict;
+mod result;
+mod search;
+mod small;
+pub(crate) mod split;
+pub(crate) mod support;
 
 use std::time::Instant;
 
-use serde::Serialize;
-
 pub use bound::RecoveryBound;
+pub use options::{Count, Normalize, Options, Signs};
 pub use picture::Pictures;
+pub use predict::Model;
+pub use result::{Clustering, Parts, Scores};
+use search::Search;
+pub(crate) use search::if_possible;
+use split::Rank;
 
-use crate::Matrix;
-use crate::normalize::{kl, l1};
-use crate::solve::{self, Target};
-use crate::spectral::scores::{self, Connections};
-use crate::spectral::weights_of;
-use crate::spectral::{self, Embedding, Graph, Partition, Scaling};
-use crate::{Affinity, Diagonal, Error, Eta, Monitor, Result};
+use crate::checker::affinity::Source;
+use crate::kernels::DEFAULT_GAMMA;
+use crate::solve::Target;
+use crate::spectral::{self, scores};
+use crate::{Affinity, Error, Matrix, Result};
 
-/// The distance from the optimum to which K is projected. Labels do not feel an error this small.
-const TOLERANCE: f64 = 1e-6;
-/// How many eigenvalues past λ_k a picture of the spectrum shows.
-const PICTURED_EIGENVALUES: usize = 8;
+/// The best η varies a hundredfold between kernels, but the connections per row that it gives hardly vary.
+const NEIGHBORS: f64 = 15.0;
+/// The ridges that are tried for `lsr`. On unit points they run from nearly plain least squares to nearly `abs-inner`.
+const GAMMAS: [f64; 4] = [DEFAULT_GAMMA, 1.0, 0.1, 100.0];
+/// Past this, the added degree drowns the edges in rounding.
+const MAX_REGULARISATION: f64 = 1000.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-pub enum Normalize {
-    /// l2, unless K is already a sparse or unweighted graph
-    #[default]
-    Auto,
-    /// The doubly stochastic projection DS-D(K, η)
-    L2,
-    /// Sinkhorn's scaling, the projection in KL divergence
-    Kl,
-    /// The projection in the entrywise l1 norm
-    L1,
-    /// Cluster K as it is
-    None,
+/// Splits the points into clusters. With a kernel, only `kl`, `l1` and `none` form K.
+pub fn cluster(affinity: &Affinity, count: impl Into<Count>, options: &Options) -> Result<Clustering> {
+    let start = Instant::now();
+    let count = count.into();
+    check(affinity.n(), count, options)?;
+    let result = match (affinity.source(), options.signs) {
+        (Source::Kernel(_), Signs::Absolute) => {
+            return Err(Error::input("absolute signs apply only to a matrix; for points, use the abs-inner kernel"));
+        }
+        (Source::Matrix(matrix), Signs::Absolute) => cluster_absolute(matrix, count, options)?.0,
+        (Source::Matrix(matrix), Signs::Auto) if is_open(options) && automatic::may_be_self_expression(matrix) => {
+            cluster_either_sign(affinity, matrix, count, options)?
+        }
+        _ => cluster_as_given(affinity, count, options)?.0,
+    };
+    Ok(Clustering { seconds: start.elapsed().as_secs_f64(), ..result })
 }
 
-#[derive(Clone)]
-pub struct Options<'a> {
-    pub normalize: Normalize,
-    /// η, or a number of connections per row. By default it is chosen.
-    pub target: Option<Target>,
-    /// By default it is chosen. It replaces the affinity's own treatment of the diagonal.
-    pub diagonal: Option<Diagonal>,
-    pub embedding: Embedding,
-    pub scaling: Scaling,
-    pub restarts: usize,
-    pub seed: u64,
-    /// True labels, which only score the result.
-    pub truth: Option<&'a [usize]>,
-    /// Whether to make [`Clustering::pictures`].
-    pub pictures: bool,
-    pub monitor: Monitor,
-}
+/// As [`cluster`], and also chooses the ridge γ of the `lsr` kernel, whose K at a given γ is `affinity_at(γ)`.
+///
+/// K's scale changes with γ, so an η means something at one γ only. If η is given, γ is [`DEFAULT_GAMMA`].
+pub fn cluster_choosing_gamma<'k>(
+    affinity_at: impl Fn(f64) -> Result<Affinity<'k>>,
+    count: impl Into<Count>,
+    options: &Options,
+) -> Result<Clustering> {
+    let start = Instant::now();
+    let count = count.into();
+    let mut affinity = affinity_at(DEFAULT_GAMMA)?;
+    let is_projected = matches!(options.normalize, Normalize::Auto | Normalize::L2);
+    if !is_projected || matches!(options.target, Some(Target::Eta(_))) || options.signs == Signs::Absolute {
+        return Ok(Clustering { gamma: Some(DEFAULT_GAMMA), ..cluster(&affinity, count, options)? });
+    }
+    check(affinity.n(), count, options)?;
 
-impl Default for Options<'_> {
-    fn default() -> Self {
-        let spectral::Options { embedding, scaling, restarts, seed, monitor, .. } = spectral::Options::default();
-        let normalize = Normalize::Auto;
-        Self {
-            normalize,
-            target: None,
-            diagonal: None,
-            embedding,
-            scaling,
-            restarts,
-            seed,
-            truth: None,
-            pictures: false,
-            monitor,
+    let (mut best, k, mut notes) = {
+        let search = Search::new(&affinity, count, options)?;
+        (search.first_projection()?, search.k, search.notes)
+    };
+    let mut gamma = DEFAULT_GAMMA;
+    for other_gamma in GAMMAS.into_iter().skip(1) {
+        if best.split.is_perfect() {
+            break;
+        }
+        let other_affinity = affinity_at(other_gamma)?;
+        let other = Search::new(&other_affinity, Count::Given(k), options)?.first_projection();
+        if let Some(other) = if_possible(other)?.filter(|other| other.rank() < best.rank()) {
+            (best, affinity, gamma) = (other, other_affinity, other_gamma);
         }
     }
+    notes.push(format!("Chose gamma = {gamma}, which gave the tightest clusters."));
+
+    let mut search = Search::new(&affinity, Count::Given(k), options)?;
+    search.notes = notes;
+    let result = Clustering::new(&search, search.vary_neighbors(best)?)?;
+    Ok(Clustering { gamma: Some(gamma), seconds: start.elapsed().as_secs_f64(), ..result })
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Clustering {
-    pub n: usize,
-    pub clusters: usize,
-    /// The normalisation that was used, so never `auto`.
-    pub normalize: Normalize,
-    pub eta: Option<f64>,
-    pub diagonal: Diagonal,
-    /// What was chosen or had to be done, and why, in sentences.
-    pub notes: Vec<String>,
-    /// Whether the normalisation and the eigenvectors reached their tolerances.
-    pub converged: bool,
-    /// For the ℓ2 projection, a proved bound on its distance from the optimum.
-    pub error_bound: Option<f64>,
-    pub nonzeros_per_row: f64,
-    pub components: usize,
-    /// The points in components too small to be clusters. The spectrum and the bound leave them out.
-    pub set_aside: usize,
-    pub sizes: Vec<usize>,
-    pub conductances: Vec<f64>,
-    /// λ_1 to λ_{k+1} of the normalised Laplacian. The power method finds none.
-    pub eigenvalues: Vec<f64>,
-    /// λ_{k+1} − λ_k.
-    pub eigengap: Option<f64>,
-    pub bound: Option<RecoveryBound>,
-    #[serde(flatten)]
-    pub scores: Option<Scores>,
-    pub seconds: f64,
-    pub labels: Vec<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pictures: Option<Pictures>,
-}
-
-/// The labels and the normalised matrix, against the true labels.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Scores {
-    pub acc: f64,
-    pub nmi: f64,
-    #[serde(flatten)]
-    pub connections: Connections,
-}
-
-/// The graph that goes to the spectral step, and how it was made.
-struct Normalised<'a> {
-    graph: Graph<'a>,
-    eta: Option<Eta>,
-    error_bound: Option<f64>,
-    converged: bool,
-    notes: Vec<String>,
-}
-
-impl<'a> Normalised<'a> {
-    fn new(weights: impl Into<Matrix<'a>>) -> Result<Self> {
-        Ok(Self { graph: Graph::new(weights)?, eta: None, error_bound: None, converged: true, notes: Vec::new() })
+fn check(n: usize, count: Count, options: &Options) -> Result<()> {
+    if let Count::Given(k) = count {
+        spectral::check_cluster_count(k, n)?;
     }
-}
-
-/// Splits the points into k clusters. With a kernel, only `kl`, `l1` and `none` form K.
-pub fn cluster(affinity: &Affinity, k: usize, options: &Options) -> Result<Clustering> {
-    let (start, n, monitor) = (Instant::now(), affinity.n(), &options.monitor);
-    spectral::check_cluster_count(k, n)?;
+    if let Some(share) = options.regularize.filter(|share| !(0.0..=MAX_REGULARISATION).contains(share)) {
+        return Err(Error::Input(format!("regularize is {share}; it must lie between 0 and {MAX_REGULARISATION}")));
+    }
     spectral::kmeans::check_restarts(options.restarts)?;
-    options.truth.map_or(Ok(()), |truth| scores::check_length(truth, n))?;
-    let mut notes = Vec::new();
-    let normalize = automatic::normalisation(affinity, options, &mut notes)?;
-    let diagonal = options.diagonal.unwrap_or_else(|| automatic::diagonal(normalize, n));
-    let affinity = &affinity.with_diagonal(diagonal)?;
+    options.truth.map_or(Ok(()), |truth| scores::check_length(truth, n))
+}
 
-    let step = spectral::Options {
-        embedding: options.embedding,
-        scaling: options.scaling,
-        restarts: options.restarts,
-        seed: options.seed,
-        extra_eigenvalues: 1,
-        artefact_size: if normalize == Normalize::L2 { automatic::ARTEFACT_SIZE } else { 0 },
-        affinity: Some(affinity),
-        monitor: monitor.clone(),
-    };
-    let (made, found) = match (normalize, options.target) {
-        (Normalize::L2, None) => automatic::project_and_partition(affinity, k, &step)?,
-        (_, target) => {
-            let made = normalise(affinity, normalize, target, monitor)?;
-            let found = spectral::partition(&made.graph, k, &step)?;
-            (made, found)
+/// Whether the caller has said nothing that is about K as given, such as an η.
+fn is_open(options: &Options) -> bool {
+    options.normalize == Normalize::Auto && !matches!(options.target, Some(Target::Eta(_)))
+}
+
+fn cluster_as_given(affinity: &Affinity, count: Count, options: &Options) -> Result<(Clustering, Rank)> {
+    let search = Search::new(affinity, count, options)?;
+    let best = search.run()?;
+    let rank = best.rank();
+    Ok((Clustering::new(&search, best)?, rank))
+}
+
+fn cluster_absolute(matrix: &Matrix, count: Count, options: &Options) -> Result<(Clustering, Rank)> {
+    let absolute = Affinity::matrix(matrix.map(|_, _, entry| entry.abs()), Default::default())?;
+    let (result, rank) = cluster_as_given(&absolute, count, options)?;
+    Ok((Clustering { signs: Signs::Absolute, ..result }, rank))
+}
+
+/// A signed graph has the same look as self-expression coefficients, so K and |K| are both tried.
+fn cluster_either_sign(affinity: &Affinity, matrix: &Matrix, count: Count, options: &Options) -> Result<Clustering> {
+    let (mut absolute, absolute_rank) = cluster_absolute(matrix, count, options)?;
+    match if_possible(cluster_as_given(affinity, count, options))? {
+        Some((signed, rank)) if rank <= absolute_rank => Ok(signed),
+        _ => {
+            let note = "K has both signs and a zero diagonal, as self-expression coefficients do. Its absolute values \
+                        gave the tighter clusters, so they were used.";
+            absolute.notes.insert(0, note.into());
+            Ok(absolute)
         }
-    };
-    notes.extend(made.notes.iter().cloned().chain(remarks(&made.graph, &found, k)));
-
-    let Normalised { graph, eta, error_bound, converged, .. } = made;
-    let score = |truth: &[usize]| -> Result<Scores> {
-        Ok(Scores {
-            acc: scores::accuracy(&found.labels, truth)?,
-            nmi: scores::normalised_mutual_information(&found.labels, truth)?,
-            connections: scores::connections(graph.weights(), truth)?,
-        })
-    };
-    let picture = || Pictures::new(affinity, &graph, &found.labels, k + PICTURED_EIGENVALUES, &step);
-    let eigenvalues = found.spectrum.as_ref().map_or_else(Vec::new, |spectrum| spectrum.values.clone());
-    Ok(Clustering {
-        n,
-        clusters: k,
-        normalize,
-        eta: eta.map(Eta::get),
-        diagonal,
-        notes,
-        converged: converged && found.spectrum.as_ref().is_none_or(|spectrum| spectrum.converged),
-        error_bound,
-        nonzeros_per_row: graph.weights().entries().count() as f64 / n as f64,
-        components: graph.component_sizes().len(),
-        set_aside: found.set_aside,
-        sizes: scores::sizes(&found.labels),
-        conductances: graph.conductances(&found.labels),
-        eigengap: eigenvalues.get(k).map(|next| next - eigenvalues[k - 1]),
-        eigenvalues,
-        bound: RecoveryBound::new(&found),
-        scores: options.truth.map(score).transpose()?,
-        seconds: start.elapsed().as_secs_f64(),
-        pictures: options.pictures.then(picture).transpose()?,
-        labels: found.labels,
-    })
-}
-
-fn normalise<'a>(k: &'a Affinity, how: Normalize, target: Option<Target>, monitor: &Monitor) -> Result<Normalised<'a>> {
-    match (how, target) {
-        (Normalize::L2, Some(target)) => project(k, target, monitor),
-        (Normalize::L1, Some(Target::Eta(eta))) => project_in_l1(k, Some(eta), monitor),
-        (Normalize::L1, None) => project_in_l1(k, None, monitor),
-        (Normalize::Kl, None) => scale(k, monitor),
-        (Normalize::None, None) => Normalised::new(weights_of(k, monitor)?),
-        (_, Some(Target::Neighbors(_))) => Err(Error::input("only the l2 projection can aim at a number of neighbors")),
-        _ => Err(Error::input("eta applies only to the l2 and l1 projections")),
     }
-}
-
-fn project(k: &Affinity, target: Target, monitor: &Monitor) -> Result<Normalised<'static>> {
-    let options = solve::Options { tolerance: Some(TOLERANCE), monitor: monitor.clone(), ..Default::default() };
-    let solution = solve::solve(k, target, &options)?;
-    let (eta, converged, bound) = (Some(solution.eta), solution.reached(), solution.certified.error_bound());
-    let shortfall = format!("The projection is proved to lie only within {bound:.1e} of the optimum.");
-    let notes = if converged { Vec::new() } else { vec![shortfall] };
-    Ok(Normalised {
-        eta,
-        error_bound: Some(bound),
-        converged,
-        notes,
-        ..Normalised::new(solution.certified.into_matrix())?
-    })
-}
-
-fn scale(k: &Affinity, monitor: &Monitor) -> Result<Normalised<'static>> {
-    let kl::Scaled { matrix, vanished, row_error } = kl::project(&weights_of(k, monitor)?, monitor)?;
-    let (converged, mut notes) = (row_error <= kl::TOLERANCE, Vec::new());
-    if vanished > 0 {
-        notes.push(format!(
-            "K has no exact scaling. The KL projection drops the entries that lie on no positive permutation: {vanished}."
-        ));
-    }
-    if !converged {
-        notes.push(format!("The scaling stopped with a relative error of {row_error:.1e} in a row sum."));
-    }
-    Ok(Normalised { converged, notes, ..Normalised::new(matrix)? })
-}
-
-fn project_in_l1(k: &Affinity, given: Option<Eta>, monitor: &Monitor) -> Result<Normalised<'static>> {
-    let weights = weights_of(k, monitor)?;
-    let eta = match given {
-        Some(eta) => eta,
-        None => match l1::least_closed_form_eta(&weights) {
-            Some(least) => Eta::new(if least > 0.0 { least } else { 1.0 })?,
-            None => return Err(Error::input("the l1 projection needs eta when K is negative or not symmetric")),
-        },
-    };
-    let nearest = l1::project(&weights, eta, k.diagonal())?;
-    let note = match (nearest.is_closed_form, given) {
-        (true, None) => "Chose the least eta at which the l1 projection changes only the diagonal.",
-        (true, Some(_)) => "At this eta the l1 projection changes only the diagonal.",
-        (false, _) => "The l1 projection comes from a linear program, and may be one of many.",
-    };
-    Ok(Normalised { eta: Some(eta), notes: vec![note.into()], ..Normalised::new(nearest.matrix)? })
-}
-
-/// What the spectral step had to do about the shape of the graph.
-fn remarks(graph: &Graph, found: &Partition, k: usize) -> impl Iterator<Item = String> {
-    let (components, set_aside) = (graph.component_sizes().len(), found.set_aside);
-    let spectrum = found.spectrum.as_ref();
-    let is_tied = |values: &[f64]| values.get(k).is_some_and(|next| next - values[k - 1] <= 1e-6 * next);
-    let has_surplus = found.core_components > k;
-    [
-        (graph.was_symmetrised(), "The matrix W is not symmetric, so the spectral step used (W + Wᵀ)/2.".into()),
-        (
-            set_aside > 0,
-            format!(
-                "Points that are isolated or in tiny components ({set_aside}) were set aside, then joined to the most \
-             alike cluster, or to the largest."
-            ),
-        ),
-        (
-            has_surplus,
-            format!("The graph has {components} components for {k} clusters, so the most alike were merged."),
-        ),
-        (
-            !has_surplus && spectrum.is_some_and(|spectrum| is_tied(&spectrum.values)),
-            format!("Eigenvalues {k} and {} are equal, so the graph does not single out these clusters.", k + 1),
-        ),
-        (spectrum.is_some_and(|spectrum| !spectrum.converged), "The eigenvectors did not converge.".into()),
-    ]
-    .into_iter()
-    .filter_map(|(applies, remark)| applies.then_some(remark))
 }

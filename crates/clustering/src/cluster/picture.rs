@@ -9,12 +9,14 @@ const MAX_SIDE: usize = 120;
 /// A cell of a dense K is averaged over at most this many rows, and as many columns.
 const SAMPLES: usize = 6;
 
+/// What a page shows of a clustering.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Pictures {
     /// Each picture has this many rows and columns. A cell is the mean of the entries that it covers.
     pub side: usize,
     /// Off the diagonal, which would drown the rest.
     pub k: Vec<f64>,
+    /// The same for the graph that was clustered.
     pub a: Vec<f64>,
     /// The smallest eigenvalues of the whole graph's normalised Laplacian.
     pub spectrum: Vec<f64>,

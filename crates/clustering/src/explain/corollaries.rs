@@ -6,11 +6,14 @@ use super::labelled::Labelled;
 use crate::theory::matrix::float;
 use crate::{Diagonal, Rational, Result};
 
+/// One of the paper's sufficient conditions for no false connections.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Corollary {
+    /// Its number in the paper.
     pub name: &'static str,
     /// Whether its whole hypothesis holds at this η, so that A has no false connections.
     pub applies: bool,
+    /// Why it does or does not apply.
     pub reason: String,
 }
 

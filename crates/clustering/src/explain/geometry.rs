@@ -20,13 +20,16 @@ pub const MAX_CLUSTERS: usize = 200;
 /// Points as the user gave them, before any kernel.
 #[derive(Clone, Copy, Debug)]
 pub struct Points<'a> {
+    /// The number of coordinates of a point.
     pub dimension: usize,
     /// One point after another.
     pub coordinates: &'a [f64],
 }
 
+/// The subspaces on which the clusters lie, and what the continuous theory predicts for them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Geometry {
+    /// One for each cluster.
     pub subspaces: Vec<Subspace>,
     /// By rising least angle.
     pub pairs: Vec<SubspacePair>,
@@ -34,10 +37,12 @@ pub struct Geometry {
     pub predicted_eta: f64,
 }
 
+/// The subspace that fits one cluster's points.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Subspace {
     /// The number of singular values of the unit points that reach a tenth of the largest.
     pub dimension: usize,
+    /// The number of singular values that are not zero but for rounding.
     pub rank: usize,
     /// The share of the points' squared length that lies outside those directions.
     pub residual: f64,
@@ -47,8 +52,10 @@ pub struct Subspace {
     pub predicted_nnz: f64,
 }
 
+/// How two subspaces lie to each other.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SubspacePair {
+    /// Whose subspaces they are.
     pub clusters: [usize; 2],
     /// The principal angles in degrees, least first.
     pub angles: Vec<f64>,

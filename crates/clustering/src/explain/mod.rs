@@ -5,6 +5,7 @@ mod geometry;
 mod labelled;
 mod margin;
 mod path;
+mod recovery;
 mod shifts;
 mod snapshot;
 mod sweep;
@@ -15,6 +16,7 @@ pub use corollaries::Corollary;
 pub use geometry::{Geometry, Points, Subspace, SubspacePair};
 use labelled::{Labelled, exactly};
 use path::CleanRange;
+pub use recovery::{Best, Recovery};
 pub use snapshot::{Snapshot, WorstPair};
 pub use sweep::Sample;
 use sweep::Sweep;
@@ -28,6 +30,7 @@ pub const MAX_EXACT_SIZE: usize = 20;
 /// The sweep and the margin read all n² pairs many times.
 pub const MAX_SIZE: usize = 50_000;
 
+/// What to explain, beyond K and the labels.
 #[derive(Clone, Default)]
 pub struct Options<'a> {
     /// Where to look closely. By default it is a clean η, or else the sample with the least FDE.
@@ -36,15 +39,22 @@ pub struct Options<'a> {
     pub exact_entries: Option<&'a [Rational]>,
     /// The points behind K, for the geometry. An inner-product kernel's own points are used by default.
     pub points: Option<Points<'a>>,
+    /// Watches the work, and may cancel it.
     pub monitor: Monitor,
 }
 
+/// What the projection does to known clusters, along η and at one η.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Explanation {
+    /// The number of points.
     pub n: usize,
+    /// How K's diagonal was treated.
     pub diagonal: Diagonal,
     /// The clusters' sizes, by rising label. Other fields count clusters in this order.
     pub sizes: Vec<usize>,
+    /// Where clustering A recovers the labels best.
+    #[serde(flatten)]
+    pub best: Option<Best>,
     /// The η without false connections, as closed intervals; one that starts at 0 is open there.
     pub clean_eta: Vec<[f64; 2]>,
     /// Whether those come from the exact path. If not they come from samples, between which something may be missed.
@@ -55,14 +65,20 @@ pub struct Explanation {
     pub ideal_eta: Vec<[f64; 2]>,
     /// The clean η at which A has fallen into more pieces than there are clusters, ends aside.
     pub fallen_apart_eta: Vec<[f64; 2]>,
+    /// Whether the snapshot's η was left open by the caller.
     pub eta_was_chosen: bool,
+    /// Theorem 2.2 at one η.
     #[serde(flatten)]
     pub snapshot: Snapshot,
+    /// Which corollaries apply at that η.
     pub corollaries: Vec<Corollary>,
+    /// The subspaces, if there are points.
     pub geometry: Option<Geometry>,
+    /// The samples, by rising η.
     pub sweep: Vec<Sample>,
 }
 
+/// Sweeps η for a K whose clusters are known. `labels` has a number for each point.
 pub fn explain(affinity: &Affinity, labels: &[usize], options: &Options) -> Result<Explanation> {
     let n = affinity.n();
     let limit = if options.exact_entries.is_some() { MAX_EXACT_SIZE } else { MAX_SIZE };
@@ -98,6 +114,7 @@ pub fn explain(affinity: &Affinity, labels: &[usize], options: &Options) -> Resu
         n,
         diagonal: affinity.diagonal(),
         sizes: k.clusters.iter().map(Vec::len).collect(),
+        best: Best::of(&sweep.samples),
         clean_eta,
         clean_eta_exact: fractions.is_some(),
         clean_eta_fractions: fractions

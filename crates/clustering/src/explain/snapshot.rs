@@ -15,8 +15,10 @@ const EXACT_FALLBACK_SIZE: usize = 100;
 /// Relative to the worst pair's entry, or to η.
 const CLEAR_MARGIN: f64 = 1e-6;
 
+/// Whether A has false connections at one η, and by what margin.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Snapshot {
+    /// That η.
     pub eta: f64,
     /// The positive entries of A between clusters. A symmetric pair counts twice.
     pub false_connections: usize,
@@ -27,6 +29,7 @@ pub struct Snapshot {
     pub margin: Option<f64>,
     /// The margin as `p/q`, where it was found in exact arithmetic.
     pub margin_fraction: Option<String>,
+    /// The pair that sets the margin.
     pub worst_pair: Option<WorstPair>,
     /// The components of A.
     pub components: usize,
@@ -37,7 +40,9 @@ pub struct Snapshot {
 /// The cross pair that sets the margin.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct WorstPair {
+    /// The two points, counting from 0.
     pub points: [usize; 2],
+    /// Their clusters.
     pub clusters: [usize; 2],
     /// Its entry of K.
     pub affinity: f64,

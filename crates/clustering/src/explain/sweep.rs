@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::labelled::Labelled;
 use super::path::CleanRange;
+use super::recovery::Recovery;
 use crate::solve::{self, Target};
 use crate::spectral::scores::{self, Connections};
 use crate::{Error, Eta, Result};
@@ -21,15 +22,36 @@ const MAX_ERROR: f64 = 1e-6;
 /// The relative width to which the ends of a range are narrowed.
 const END_WIDTH: f64 = 1e-6;
 
+/// The projection A at one η.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sample {
+    /// That η.
     pub eta: f64,
+    /// How much of A joins different clusters.
     #[serde(flatten)]
     pub connections: Connections,
+    /// The number of components of A.
     pub components: usize,
+    /// The accuracy of the clusters that `cluster` finds in A. A large A with very few non-zeros is not clustered.
+    pub acc: Option<f64>,
+    /// Their normalised mutual information with the labels.
+    pub nmi: Option<f64>,
+}
+
+/// What a sample is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Sweep,
+    /// To narrow down the end of a range, which needs no clustering.
+    Refinement,
 }
 
 impl Sample {
+    /// Both scores, if A was clustered.
+    pub fn recovery(&self) -> Option<Recovery> {
+        Some(Recovery { acc: self.acc?, nmi: self.nmi? })
+    }
+
     /// If there are no false connections, whether the clusters are connected.
     fn state(&self, k: &Labelled) -> Option<bool> {
         (self.connections.pfc == 0.0).then_some(self.components == k.clusters.len())
@@ -44,22 +66,28 @@ pub(super) struct Sweep {
 }
 
 /// There is none where the solver cannot go: an η out of range, an answer past memory, or too large an error.
-fn sample(k: &Labelled, eta: f64) -> Result<Option<Sample>> {
+fn sample(k: &Labelled, eta: f64, purpose: Purpose) -> Result<Option<Sample>> {
     let Ok(eta) = Eta::new(eta) else { return Ok(None) };
-    match sample_at(k, Target::Eta(eta)) {
+    match sample_at(k, Target::Eta(eta), purpose) {
         Ok((sample, error)) => Ok((error <= MAX_ERROR).then_some(sample)),
         Err(Error::Interrupted) => Err(Error::Interrupted),
         Err(_) => Ok(None),
     }
 }
 
-fn sample_at(k: &Labelled, target: Target) -> Result<(Sample, f64)> {
+fn sample_at(k: &Labelled, target: Target, purpose: Purpose) -> Result<(Sample, f64)> {
     let options = solve::Options { monitor: k.monitor.quiet(), ..Default::default() };
     let solution = solve::solve(k.affinity, target, &options)?;
     let matrix = solution.certified.matrix();
     let connections = scores::connections(&matrix.into(), &k.labels)?;
     k.monitor.advance(1)?;
-    let sample = Sample { eta: solution.eta.get(), connections, components: matrix.components().count() };
+    let components = matrix.components().count();
+    let mut sample = Sample { eta: solution.eta.get(), connections, components, acc: None, nmi: None };
+    if purpose == Purpose::Sweep {
+        let recovery = Recovery::new(k, matrix, &sample)?;
+        sample.acc = recovery.map(|recovery| recovery.acc);
+        sample.nmi = recovery.map(|recovery| recovery.nmi);
+    }
     Ok((sample, solution.certified.error_bound()))
 }
 
@@ -68,12 +96,12 @@ impl Sweep {
         k.monitor.begin("sweeping eta", 0);
         let n = k.n() as f64;
         let steps = STEPS_PER_OCTAVE[usize::from(k.n() > FINE_SIZE)];
-        let (start, _) = sample_at(k, Target::Neighbors((n / 2.0).min(10.0)))?;
+        let (start, _) = sample_at(k, Target::Neighbors((n / 2.0).min(10.0)), Purpose::Sweep)?;
         let eta = |step: usize, sign: f64| start.eta * (sign * step as f64 / steps as f64).exp2();
 
         let (mut samples, mut reaches_limit) = (vec![start], false);
         for step in 1..=MAX_OCTAVES * steps {
-            let Some(next) = sample(k, eta(step, -1.0))? else { break };
+            let Some(next) = sample(k, eta(step, -1.0), Purpose::Sweep)? else { break };
             samples.push(next);
             let still = samples.iter().rev().take_while(|old| old.connections.nnz == next.connections.nnz).count();
             // A permutation that is optimal stays so for every smaller η.
@@ -87,7 +115,7 @@ impl Sweep {
         let block_entries = k.clusters.iter().map(|cluster| (cluster.len() as f64).powi(2)).sum::<f64>();
         let enough = (1.5 * block_entries / n).min((MAX_NONZEROS / n).max(100.0)).min(n - 1.0);
         for step in 1..=MAX_OCTAVES * steps {
-            let Some(next) = sample(k, eta(step, 1.0))? else { break };
+            let Some(next) = sample(k, eta(step, 1.0), Purpose::Sweep)? else { break };
             samples.push(next);
             if next.connections.nnz >= enough && samples.iter().rev().take(steps + 1).all(|old| old.state(k).is_none())
             {
@@ -104,7 +132,10 @@ impl Sweep {
         let mut refined: Vec<Sample> = Vec::new();
         while let Some(&next) = pending.last() {
             let is_open = |last: &&Sample| last.state(k) != next.state(k) && next.eta > last.eta * (1.0 + END_WIDTH);
-            let middle = refined.last().filter(is_open).map(|last| sample(k, last.eta.sqrt() * next.eta.sqrt()));
+            let middle = refined
+                .last()
+                .filter(is_open)
+                .map(|last| sample(k, last.eta.sqrt() * next.eta.sqrt(), Purpose::Refinement));
             match middle.transpose()?.flatten() {
                 Some(middle) => pending.push(middle),
                 None => refined.extend(pending.pop()),

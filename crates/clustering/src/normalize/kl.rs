@@ -11,7 +11,9 @@ use crate::{Error, Monitor, Result};
 pub const TOLERANCE: f64 = 1e-10;
 const MAX_ITERATIONS: usize = 20_000;
 
+/// The projection in KL divergence.
 pub struct Scaled {
+    /// Its rows and columns sum to n.
     pub matrix: Matrix<'static>,
     /// How many positive entries of K lie on no positive permutation. The projection makes them zero, so unless there
     /// are none it is only a limit of scalings of K.

@@ -12,8 +12,11 @@ const ROUNDING: f64 = 1e-12;
 /// The largest error accepted in the program's row and column sums, as a share of n.
 const FEASIBILITY: f64 = 1e-7;
 
+/// A projection in the ℓ1 norm.
 pub struct Nearest {
+    /// Its rows and columns sum to n.
     pub matrix: Matrix<'static>,
+    /// Whether only the diagonal changed, so that no linear program was needed.
     pub is_closed_form: bool,
 }
 

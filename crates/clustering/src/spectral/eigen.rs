@@ -25,6 +25,7 @@ const MAX_GROWTH: f64 = 18.0;
 const LEAST_GROWTH: f64 = 3.0;
 const LANCZOS_STEPS: usize = 10;
 
+/// The smallest eigenvalues of a normalised Laplacian.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spectrum {
     /// λ_1 ≤ λ_2 ≤ …, each at or above the true one.
@@ -33,6 +34,7 @@ pub struct Spectrum {
     pub residuals: Vec<f64>,
     /// Orthonormal eigenvectors U of the first values, one vertex after another.
     pub vectors: Vec<f64>,
+    /// Whether every residual is within its tolerance.
     pub converged: bool,
 }
 
@@ -41,7 +43,7 @@ pub fn spectrum(graph: &Graph, vectors: usize, values: usize, seed: u64, monitor
     let (n, operator) = (graph.n(), Operator::new(graph));
     super::check_cluster_count(vectors, n)?;
     let values = values.clamp(vectors, n);
-    let zeros = graph.component_sizes().len().min(values);
+    let zeros = if graph.is_regularised() { 0 } else { graph.component_sizes().len().min(values) };
     let sought = Sought { vectors: vectors.saturating_sub(zeros), values: values - zeros };
     let width = (sought.values + 4 + sought.values / 5).next_multiple_of(LANES);
     let is_dense = n <= ALWAYS_DENSE || 3 * width > n - zeros;
@@ -110,7 +112,7 @@ struct Ritz {
 struct Operator<'g> {
     graph: &'g Graph<'g>,
     root_degrees: Vec<f64>,
-    /// Each vertex's entry in the unit eigenvector of its component.
+    /// Each vertex's entry in the unit eigenvector of its component. A regularised graph has no such vector.
     null: Vec<f64>,
 }
 
@@ -119,7 +121,9 @@ impl<'g> Operator<'g> {
         let degrees: Vec<f64> = graph.degrees().iter().map(|&d| if d > 0.0 { d } else { 1.0 }).collect();
         let mut volumes = vec![0.0; graph.component_sizes().len()];
         graph.components().iter().zip(&degrees).for_each(|(&c, d)| volumes[c] += d);
-        let null = graph.components().iter().zip(&degrees).map(|(&c, d)| (d / volumes[c]).sqrt()).collect();
+        let entry =
+            |(&c, degree): (&usize, &f64)| if graph.is_regularised() { 0.0 } else { (degree / volumes[c]).sqrt() };
+        let null = graph.components().iter().zip(&degrees).map(entry).collect();
         Self { graph, root_degrees: degrees.iter().map(|d| d.sqrt()).collect(), null }
     }
 

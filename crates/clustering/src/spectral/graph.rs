@@ -8,6 +8,7 @@ use crate::{Affinity, Error, Monitor, Result};
 /// A dense matrix with a smaller share of non-zero entries is faster to multiply as a sparse one.
 const SPARSE_SHARE: f64 = 0.1;
 
+/// Symmetric weights, with their degrees and components.
 #[derive(Clone, Debug)]
 pub struct Graph<'a> {
     weights: Matrix<'a>,
@@ -15,6 +16,7 @@ pub struct Graph<'a> {
     components: Vec<usize>,
     component_sizes: Vec<usize>,
     symmetrised: bool,
+    is_regularised: bool,
 }
 
 impl<'a> Graph<'a> {
@@ -44,7 +46,14 @@ impl<'a> Graph<'a> {
         }
         let components = components.labels();
         let component_sizes = super::scores::sizes(&components);
-        Ok(Self { degrees: weights.row_sums(), weights, components, component_sizes, symmetrised })
+        Ok(Self {
+            degrees: weights.row_sums(),
+            weights,
+            components,
+            component_sizes,
+            symmetrised,
+            is_regularised: false,
+        })
     }
 
     /// The graph of K itself. A kernel's matrix is formed.
@@ -52,10 +61,37 @@ impl<'a> Graph<'a> {
         Self::new(weights_of(affinity, monitor)?)
     }
 
+    /// The same edges, with `share` of the mean degree added to every degree (Qin and Rohe). A set with few edges then
+    /// no longer has a small eigenvalue, however weakly it hangs on to the rest.
+    pub fn regularised(&self, share: f64) -> Graph<'_> {
+        let mean_degree: f64 = self.degrees.iter().map(|degree| degree / self.n() as f64).sum();
+        let added = share * mean_degree;
+        Graph {
+            weights: self.weights.view(),
+            degrees: self.degrees.iter().map(|degree| degree + added).collect(),
+            components: self.components.clone(),
+            component_sizes: self.component_sizes.clone(),
+            symmetrised: self.symmetrised,
+            is_regularised: self.is_regularised || added > 0.0,
+        }
+    }
+
+    /// Whether the degrees exceed the row sums. If so, components no longer give the eigenvalue 0.
+    pub(super) fn is_regularised(&self) -> bool {
+        self.is_regularised
+    }
+
+    /// The weights, which are symmetric.
+    pub fn into_weights(self) -> Matrix<'a> {
+        self.weights
+    }
+
+    /// The number of vertices.
     pub fn n(&self) -> usize {
         self.degrees.len()
     }
 
+    /// The matrix W.
     pub fn weights(&self) -> &Matrix<'a> {
         &self.weights
     }
@@ -70,6 +106,7 @@ impl<'a> Graph<'a> {
         &self.components
     }
 
+    /// The number of vertices in each component.
     pub fn component_sizes(&self) -> &[usize] {
         &self.component_sizes
     }
@@ -81,11 +118,26 @@ impl<'a> Graph<'a> {
 
     /// φ(S) = cut(S)/μ(S) for each cluster, where the volume μ is the sum of degrees. A cluster without edges has 0.
     pub fn conductances(&self, labels: &[usize]) -> Vec<f64> {
+        self.cuts_and_volumes(labels)
+            .into_iter()
+            .map(|(cut, volume)| if cut > 0.0 { cut / volume } else { 0.0 })
+            .collect()
+    }
+
+    /// Newman's modularity: the share of the weight inside clusters, less the share that chance would put there.
+    pub fn modularity(&self, labels: &[usize]) -> f64 {
+        let total = self.degrees.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let excess = |(cut, volume): (f64, f64)| (volume - cut) / total - (volume / total).powi(2);
+        self.cuts_and_volumes(labels).into_iter().map(excess).sum()
+    }
+
+    fn cuts_and_volumes(&self, labels: &[usize]) -> Vec<(f64, f64)> {
         let mut sums = vec![(0.0, 0.0); super::scores::sizes(labels).len()];
         for (i, &label) in labels.iter().enumerate() {
-            sums[label].0 += self.weights.row(i).filter(|&(j, _)| labels[j] != label).map(|(_, w)| w).sum::<f64>();
-            sums[label].1 += self.degrees[i];
+            let (cut, volume) = &mut sums[label];
+            *cut += self.weights.row(i).filter(|&(j, _)| labels[j] != label).map(|(_, w)| w).sum::<f64>();
+            *volume += self.degrees[i];
         }
-        sums.into_iter().map(|(cut, volume)| if cut > 0.0 { cut / volume } else { 0.0 }).collect()
+        sums
     }
 }

@@ -16,9 +16,11 @@ const POINTS_PER_POLL: usize = 4096;
 /// Points with positive weights. A point of weight w counts as w copies.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Points {
+    /// The number of coordinates of a point.
     pub dimension: usize,
     /// One point after another.
     pub coordinates: Vec<f64>,
+    /// One for each point.
     pub weights: Vec<f64>,
 }
 
@@ -41,6 +43,15 @@ impl Points {
     pub fn cost(&self, labels: &[usize]) -> f64 {
         let centres = self.centres(labels, super::scores::sizes(labels).len());
         labels.iter().enumerate().map(|(i, &label)| self.weights[i] * squared(self.point(i), &centres[label])).sum()
+    }
+
+    /// The points as rows, where a row that is not `kept` lies at the centre of its cluster. `kept` lists the row of
+    /// each point, and `labels` has the cluster of every row.
+    pub(super) fn with_centres_between(&self, kept: &[usize], labels: &[usize]) -> Vec<f64> {
+        let own_labels: Vec<usize> = kept.iter().map(|&row| labels[row]).collect();
+        let centres = self.centres(&own_labels, super::scores::sizes(labels).len());
+        let row = |i: usize| kept.binary_search(&i).map_or(&centres[labels[i]][..], |point| self.point(point));
+        (0..labels.len()).flat_map(row).copied().collect()
     }
 
     fn point(&self, i: usize) -> &[f64] {
@@ -121,6 +132,7 @@ impl Points {
     }
 }
 
+/// Refuses a number of restarts that is zero, or too large to be meant.
 pub fn check_restarts(restarts: usize) -> Result<()> {
     if (1..=MAX_RESTARTS).contains(&restarts) {
         return Ok(());

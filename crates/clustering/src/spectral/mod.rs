@@ -13,7 +13,7 @@ mod weights;
 
 pub use eigen::{Spectrum, power_method, spectrum};
 pub use graph::Graph;
-pub use partition::{Embedding, Options, Partition, Scaling, check_cluster_count, is_shattered, partition};
+pub use partition::{Embedding, Options, Partition, Scaling, check_cluster_count, partition};
 pub use weights::weights_of;
 
 use rand::SeedableRng;

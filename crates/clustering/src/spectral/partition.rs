@@ -22,20 +22,29 @@ use crate::{Affinity, Error, Monitor, Result};
 
 /// A fragment is a single point, or has less than this share of the n/k points of an average cluster.
 const FRAGMENT_SHARE: f64 = 0.05;
-/// A graph with a larger share of its points in fragments is shattered.
-const SHATTERED_SHARE: f64 = 0.05;
 /// Groups of points are compared through about this many of their members in all.
 const REPRESENTATIVES: usize = 2000;
+/// However many groups there are, each has this many representatives.
+const LEAST_REPRESENTATIVES: usize = 4;
+/// A fragment is compared with the clusters through this many of its points.
+const FRAGMENT_REPRESENTATIVES: usize = 16;
+/// The least weight of a point in k-means, as a share of the largest. Coordinates are divided by its root.
+const LEAST_WEIGHT: f64 = 1e-200;
 
+/// How the k vectors that place the vertices are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Embedding {
     /// The bottom k eigenvectors U of the Laplacian.
     #[default]
     Exact,
     /// The power method on 2I − L, from a Gaussian block.
-    Power { steps: usize },
+    Power {
+        /// How many times the block is multiplied.
+        steps: usize,
+    },
 }
 
+/// How those vectors become the points of k-means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scaling {
     /// Vertex v lies at U\[v\]/√deg v and weighs deg v, as in Kolev and Mehlhorn.
@@ -45,18 +54,28 @@ pub enum Scaling {
     UnitRows,
 }
 
+/// How to partition.
 #[derive(Clone)]
 pub struct Options<'a> {
+    /// How the vectors are found.
     pub embedding: Embedding,
+    /// How their rows are scaled.
     pub scaling: Scaling,
+    /// How many times k-means starts.
     pub restarts: usize,
+    /// The seed of the eigensolver and of k-means.
     pub seed: u64,
     /// How many eigenvalues past λ_k to find. The eigengap needs one.
     pub extra_eigenvalues: usize,
     /// A fragment of up to this many points may be a product of how the graph was made, and is never a cluster.
     pub artefact_size: usize,
+    /// Components that are clustered even if they are as small as fragments.
+    pub kept_components: Vec<usize>,
+    /// The share of the mean degree that is added to every degree. See [`Graph::regularised`].
+    pub regularisation: f64,
     /// The K that the graph came from.
     pub affinity: Option<&'a Affinity<'a>>,
+    /// Watches the work, and may cancel it.
     pub monitor: Monitor,
 }
 
@@ -69,12 +88,15 @@ impl Default for Options<'_> {
             seed: 0,
             extra_eigenvalues: 1,
             artefact_size: 0,
+            kept_components: Vec::new(),
+            regularisation: 0.0,
             affinity: None,
             monitor: Monitor::default(),
         }
     }
 }
 
+/// Clusters, with what the spectral step saw of them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Partition {
     /// From 0 to k − 1, in order of first appearance.
@@ -85,11 +107,19 @@ pub struct Partition {
     pub core_conductances: Vec<f64>,
     /// The k-means cost of the labels in the core's degree-weighted embedding, whichever scaling found them.
     pub cost: f64,
+    /// The mean squared distance of the core's unit rows from their cluster's centre. It is 0 for k components.
+    pub distortion: f64,
+    /// The k coordinates that k-means saw, one vertex after another. A fragment lies at its cluster's centre.
+    pub embedding: Vec<f64>,
+    /// The number of components in the core.
     pub core_components: usize,
+    /// The components that were set aside, the largest first.
+    pub fragments: Vec<usize>,
     /// The number of points in fragments.
     pub set_aside: usize,
 }
 
+/// Refuses a k outside 1 to n.
 pub fn check_cluster_count(k: usize, n: usize) -> Result<()> {
     match k {
         0 => Err(Error::input("there must be at least one cluster")),
@@ -98,76 +128,107 @@ pub fn check_cluster_count(k: usize, n: usize) -> Result<()> {
     }
 }
 
-/// Whether the graph has fallen into more pieces than k clusters explain.
-pub fn is_shattered(graph: &Graph, k: usize) -> bool {
-    let (fragments, large): (Vec<usize>, Vec<usize>) =
-        graph.component_sizes().iter().partition(|&&size| is_fragment(size, graph.n(), k));
-    let is_dusty = fragments.iter().sum::<usize>() as f64 > SHATTERED_SHARE * graph.n() as f64;
-    graph.component_sizes().len() != k && (is_dusty || large.len() > k)
-}
-
 fn is_fragment(size: usize, n: usize, k: usize) -> bool {
     size == 1 || ((size * k) as f64) < FRAGMENT_SHARE * n as f64
 }
 
+/// Splits the vertices into k non-empty clusters.
 pub fn partition(graph: &Graph, k: usize, options: &Options) -> Result<Partition> {
     check_cluster_count(k, graph.n())?;
-    let core = core(graph, k, options.artefact_size);
-    if core.len() == graph.n() {
+    let fragments = fragments(graph, k, options);
+    let mut is_fragment = vec![false; graph.component_sizes().len()];
+    fragments.iter().for_each(|&component| is_fragment[component] = true);
+    let core: Vec<usize> = (0..graph.n()).filter(|&i| !is_fragment[graph.components()[i]]).collect();
+    if fragments.is_empty() {
         return partition_core(graph, &core, k, options);
     }
-    let mut found = partition_core(&Graph::new(graph.weights().restrict(&core))?, &core, k, options)?;
-    let mut labels = vec![None; graph.n()];
-    core.iter().zip(&found.labels).for_each(|(&i, &label)| labels[i] = Some(label));
-    let (clusters, core_sizes) = (representatives(&found.labels, &core), sizes(&found.labels));
-    let closest = |fragment: &[usize]| {
-        let fragment = &fragment[..fragment.len().min(16)];
-        let rank = |c: usize| (likeness(options.affinity, fragment, &clusters[c]), core_sizes[c], c);
-        (0..k).map(rank).max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).expect("k is positive").2
-    };
-    let choose =
-        |piece: Vec<usize>| options.monitor.poll().map(|()| labels[piece[0]].unwrap_or_else(|| closest(&piece)));
-    let joined = members(graph.components()).into_par_iter().map(choose).collect::<std::result::Result<Vec<_>, _>>()?;
-    let labels: Vec<usize> = labels.iter().zip(graph.components()).map(|(own, &c)| own.unwrap_or(joined[c])).collect();
-    (found.labels, found.set_aside) = (renumber(&labels), graph.n() - core.len());
-    Ok(found)
+    let found = partition_core(&Graph::new(graph.weights().restrict(&core))?, &core, k, options)?;
+    let labels = join_fragments(graph, &core, &found.labels, options)?;
+    let core_rows = Points { dimension: k, coordinates: found.embedding, weights: vec![1.0; core.len()] };
+    let embedding = core_rows.with_centres_between(&core, &labels);
+    Ok(Partition { labels, embedding, fragments, set_aside: graph.n() - core.len(), ..found })
 }
 
-/// The vertices outside fragments. If those are under half of all, or under k, the largest fragments stay too.
-fn core(graph: &Graph, k: usize, artefact_size: usize) -> Vec<usize> {
+/// The components to set aside, the largest first. Enough stay to leave k vertices, and half of all if k can hold them.
+fn fragments(graph: &Graph, k: usize, options: &Options) -> Vec<usize> {
     let (n, sizes) = (graph.n(), graph.component_sizes());
     let mut falling: Vec<usize> = (0..sizes.len()).collect();
-    falling.sort_by_key(|&c| Reverse(sizes[c]));
-    let (mut is_kept, mut points) = (vec![false; sizes.len()], 0);
-    for (rank, c) in falling.into_iter().enumerate() {
-        let is_needed = points < k || (2 * points < n && rank < k);
-        is_kept[c] = (sizes.len() == k && sizes[c] > artefact_size) || is_needed || !is_fragment(sizes[c], n, k);
-        points += if is_kept[c] { sizes[c] } else { 0 };
+    falling.sort_by_key(|&component| Reverse(sizes[component]));
+    let mut fragments = Vec::new();
+    let mut kept_points = 0;
+    for (rank, component) in falling.into_iter().enumerate() {
+        let size = sizes[component];
+        let is_needed = kept_points < k || (2 * kept_points < n && rank < k);
+        let is_cluster =
+            (sizes.len() == k && size > options.artefact_size) || options.kept_components.contains(&component);
+        if is_needed || is_cluster || !is_fragment(size, n, k) {
+            kept_points += size;
+        } else {
+            fragments.push(component);
+        }
     }
-    (0..n).filter(|&i| is_kept[graph.components()[i]]).collect()
+    fragments
+}
+
+/// Labels for all vertices. Each fragment joins the cluster to which K ties it most, or the largest of several.
+fn join_fragments(graph: &Graph, core: &[usize], core_labels: &[usize], options: &Options) -> Result<Vec<usize>> {
+    let mut labels = vec![None; graph.n()];
+    core.iter().zip(core_labels).for_each(|(&i, &label)| labels[i] = Some(label));
+    let clusters = representatives(core_labels, core);
+    let cluster_sizes = sizes(core_labels);
+    let closest = |fragment: &[usize]| {
+        let fragment = &fragment[..fragment.len().min(FRAGMENT_REPRESENTATIVES)];
+        let ranks =
+            (0..clusters.len()).map(|c| (likeness(options.affinity, fragment, &clusters[c]), cluster_sizes[c], c));
+        ranks.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).expect("k is positive").2
+    };
+    let choose = |component: Vec<usize>| -> Result<usize> {
+        options.monitor.poll()?;
+        Ok(labels[component[0]].unwrap_or_else(|| closest(&component)))
+    };
+    let joined = members(graph.components()).into_par_iter().map(choose).collect::<Result<Vec<_>>>()?;
+    let labels: Vec<usize> = labels.iter().zip(graph.components()).map(|(own, &c)| own.unwrap_or(joined[c])).collect();
+    Ok(renumber(&labels))
 }
 
 /// `core` gives each vertex's row of K.
 fn partition_core(graph: &Graph, core: &[usize], k: usize, options: &Options) -> Result<Partition> {
+    let core_components = graph.component_sizes().len();
+    // With k components there is nothing to choose, and their own eigenvectors show them best.
+    let regularised = graph.regularised(if core_components < k { options.regularisation } else { 0.0 });
+    let (vectors, spectrum) = embed(&regularised, k, options)?;
+    let points = options.scaling.points(&regularised, &vectors);
+    let labels = if core_components >= k {
+        merge_components(graph, core, k, options)?
+    } else {
+        renumber(&points.cluster(k, options.restarts, options.seed, &options.monitor)?)
+    };
+    Ok(Partition {
+        core_conductances: graph.conductances(&labels),
+        cost: Scaling::DegreeWeighted.points(&regularised, &vectors).cost(&labels),
+        distortion: Scaling::UnitRows.points(graph, &vectors).cost(&labels) / graph.n() as f64,
+        embedding: points.coordinates,
+        core_components,
+        labels,
+        spectrum,
+        fragments: Vec::new(),
+        set_aside: 0,
+    })
+}
+
+/// k orthonormal vectors, one vertex after another, and the spectrum if it was found on the way.
+fn embed(graph: &Graph, k: usize, options: &Options) -> Result<(Vec<f64>, Option<Spectrum>)> {
     let Options { seed, ref monitor, .. } = *options;
-    let (vectors, spectrum) = match options.embedding {
+    match options.embedding {
         Embedding::Exact => {
             let found = spectrum(graph, k, k + options.extra_eigenvalues, seed, monitor)?;
-            (found.vectors.clone(), Some(found))
+            Ok((found.vectors.clone(), Some(found)))
         }
         Embedding::Power { steps } => {
             let start = Block::gaussian(graph.n(), k, &mut random_stream(seed, u64::MAX));
-            (power_method(graph, &start.values, k, steps, monitor)?, None)
+            Ok((power_method(graph, &start.values, k, steps, monitor)?, None))
         }
-    };
-    let labels = if graph.component_sizes().len() >= k {
-        merge_components(graph, core, k, options)?
-    } else {
-        renumber(&options.scaling.points(graph, &vectors).cluster(k, options.restarts, seed, monitor)?)
-    };
-    let cost = Scaling::DegreeWeighted.points(graph, &vectors).cost(&labels);
-    let (core_conductances, core_components) = (graph.conductances(&labels), graph.component_sizes().len());
-    Ok(Partition { core_conductances, core_components, labels, spectrum, cost, set_aside: 0 })
+    }
 }
 
 /// Joins the most alike components until k groups are left. Ties go to the smallest and the largest.
@@ -196,7 +257,7 @@ fn merge_components(graph: &Graph, core: &[usize], k: usize, options: &Options) 
 /// Evenly spread members of each group, as rows of K.
 fn representatives(labels: &[usize], core: &[usize]) -> Vec<Vec<usize>> {
     let groups = members(labels);
-    let each = (REPRESENTATIVES / groups.len()).max(4);
+    let each = (REPRESENTATIVES / groups.len()).max(LEAST_REPRESENTATIVES);
     groups.iter().map(|group| group.iter().step_by(group.len().div_ceil(each)).map(|&i| core[i]).collect()).collect()
 }
 
@@ -214,7 +275,7 @@ impl Scaling {
         // The cost is the same for any multiple of the degrees, and these keep its terms finite.
         let largest = graph.degrees().iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         let weights: Vec<f64> = match self {
-            Self::DegreeWeighted => graph.degrees().iter().map(|degree| (degree / largest).max(1e-200)).collect(),
+            Self::DegreeWeighted => graph.degrees().iter().map(|degree| (degree / largest).max(LEAST_WEIGHT)).collect(),
             Self::UnitRows => vec![1.0; graph.n()],
         };
         let mut coordinates = vectors.to_vec();

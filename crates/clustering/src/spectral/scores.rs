@@ -12,6 +12,7 @@ use crate::{Error, Result};
 /// PFC and NNZ count the entries above this.
 pub const CONNECTION_THRESHOLD: f64 = 1e-8;
 
+/// How much of a matrix joins different true clusters.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Connections {
     /// The mean, over rows, of the share of the row's absolute sum that lies on other clusters.
@@ -22,6 +23,7 @@ pub struct Connections {
     pub nnz: f64,
 }
 
+/// FDE, PFC and NNZ.
 pub fn connections(matrix: &Matrix, truth: &[usize]) -> Result<Connections> {
     check_length(truth, matrix.n())?;
     let (mut shares, mut count, mut false_count) = (0.0, 0usize, 0usize);
@@ -67,6 +69,7 @@ pub fn normalised_mutual_information(found: &[usize], truth: &[usize]) -> Result
     Ok(if apart > 0.0 { (2.0 * (apart - joint) / apart).clamp(0.0, 1.0) } else { 1.0 })
 }
 
+/// Refuses labels that are not one for each of n points.
 pub fn check_length(labels: &[usize], n: usize) -> Result<()> {
     if labels.len() == n {
         return Ok(());

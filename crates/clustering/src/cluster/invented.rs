@@ -1,0 +1,37 @@
+//! Edges that the projection invents.
+//!
+//! Every row of A must spend its mass. Two outliers that K ties to nothing spend it on each other, however far apart
+//! they are, and one such edge is enough to hide a small cluster.
+
+use rayon::prelude::*;
+
+use super::support::nth_least;
+use crate::checker::affinity::{Similarity, Source};
+use crate::spectral::Graph;
+use crate::{Affinity, Matrix, Result};
+
+/// K is silent on a pair whose entry is below this share of that of the median edge.
+const SILENT_SHARE: f64 = 1e-4;
+
+/// The graph without the edges on which K is silent, if it has any.
+pub(super) fn without_invented_edges(graph: &Graph, affinity: &Affinity) -> Result<Option<Graph<'static>>> {
+    let zero_means_unrelated = match affinity.source() {
+        Source::Kernel(kernel) => matches!(kernel.similarity, Similarity::Rbf { .. }),
+        Source::Matrix(matrix) => matrix.negative_entry().is_none(),
+    };
+    if !zero_means_unrelated {
+        return Ok(None);
+    }
+    let weights = graph.weights();
+    let tie = |i: usize, j: usize| affinity.entry(i, j).max(affinity.entry(j, i));
+    let ties_of_row = |i: usize| weights.row(i).filter(move |&(j, _)| j < i).map(move |(j, _)| tie(i, j));
+    let ties: Vec<f64> = (0..graph.n()).into_par_iter().flat_map_iter(ties_of_row).collect();
+    let Some(weakest) = ties.iter().copied().reduce(f64::min) else { return Ok(None) };
+    let middle = ties.len() / 2;
+    let silence = SILENT_SHARE * nth_least(ties, middle);
+    if weakest >= silence {
+        return Ok(None);
+    }
+    let kept_of_row = |i: usize| weights.row(i).filter(move |&(j, _)| j == i || tie(i, j) >= silence);
+    Graph::new(Matrix::sparse_from_rows(weights.shape(), kept_of_row)).map(Some)
+}

@@ -1,0 +1,243 @@
+//! Makes the graphs that the options leave open, and keeps the one whose clusters rank best.
+
+use super::count::{self, Estimate};
+use super::normalised::{Normalised, normalise, project};
+use super::split::{Rank, Split};
+use super::support::Origin;
+use super::{Count, NEIGHBORS, Normalize, Options, automatic};
+use crate::solve::Target;
+use crate::{Affinity, Error, Result};
+
+/// The first projection gives a row no more connections than this many average clusters have points.
+const MOST_CLUSTERS_REACHED: f64 = 1.5;
+/// A sound projection is compared with one that has this share of its connections. Much sparser graphs have tight
+/// clusters by chance, so they would win without being better.
+const SPARSER_SHARE: f64 = 2.0 / 3.0;
+/// For the same reason, and since k-means is noisy, the sparser graph's distortion counts this many times.
+const SPARSER_HANDICAP: f64 = 1.1;
+/// With fewer connections than this, a projection is a matching.
+const FEWEST_NEIGHBORS: f64 = 2.0;
+/// How many denser projections are tried after a flawed one.
+const DENSER_ATTEMPTS: usize = 3;
+/// The densest projection costs about as much as all the others together.
+const MOST_NEIGHBORS: f64 = 32.0 * NEIGHBORS;
+/// Doubling the connections will not join components that have this many times as many points.
+const UNMENDABLE_FACTOR: f64 = 8.0;
+/// Qin and Rohe add the mean degree itself to every degree.
+const USUAL_REGULARISATION: f64 = 1.0;
+/// Unless the plain partition has a flaw, regularising must add this much modularity. Less is no reason to lose the bound.
+const LEAST_MODULARITY_GAIN: f64 = 0.05;
+/// Without k, the first projection gives a row at most this share of all points.
+const COUNTING_SHARE: f64 = 0.25;
+
+/// One graph and its clusters.
+pub(super) struct Attempt<'a> {
+    pub made: Normalised<'a>,
+    pub split: Split,
+}
+
+impl Attempt<'_> {
+    pub fn rank(&self) -> Rank {
+        self.split.rank(self.made.converged)
+    }
+}
+
+/// One K, with the choices that all its attempts share.
+pub(super) struct Search<'a> {
+    /// K, with the chosen treatment of its diagonal.
+    pub affinity: Affinity<'a>,
+    pub normalize: Normalize,
+    pub k: usize,
+    /// Whether all pairs are equally alike, so that no attempt can do better than another.
+    pub is_featureless: bool,
+    pub options: &'a Options<'a>,
+    /// What has been chosen so far, and why.
+    pub notes: Vec<String>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(affinity: &'a Affinity, count: Count, options: &'a Options) -> Result<Self> {
+        let mut notes = Vec::new();
+        let normalize = automatic::normalisation(affinity, options, &mut notes)?;
+        let diagonal = options.diagonal.unwrap_or_else(|| automatic::diagonal(normalize, affinity.n()));
+        let is_featureless = automatic::is_featureless(affinity);
+        let mut search =
+            Self { affinity: affinity.with_diagonal(diagonal)?, normalize, k: 1, is_featureless, options, notes };
+        match count {
+            Count::Given(k) => search.k = k,
+            Count::Auto if is_featureless => {
+                search.notes.push("All pairs are equally alike, so they make one cluster.".into())
+            }
+            Count::Auto => {
+                let estimate = search.estimate_count()?;
+                search.k = estimate.k;
+                search.notes.push(estimate.note());
+            }
+        }
+        Ok(search)
+    }
+
+    /// The best attempt.
+    pub fn run(&self) -> Result<Attempt<'_>> {
+        if self.normalize == Normalize::L2 {
+            return self.vary_neighbors(self.first_projection()?);
+        }
+        let made = normalise(&self.affinity, self.normalize, self.options.target, &self.options.monitor)?;
+        let split = Split::new(&made.graph, Origin::Given, self.k, &self.options.spectral(&self.affinity))?;
+        self.vary_regularisation(Attempt { made, split })
+    }
+
+    /// The projection that was asked for, or else the usual one.
+    pub fn first_projection(&self) -> Result<Attempt<'static>> {
+        self.attempt(self.options.target.unwrap_or(Target::Neighbors(self.first_neighbors())))
+    }
+
+    /// Compares a sound projection with sparser ones, and a flawed one with denser ones.
+    pub fn vary_neighbors(&self, first: Attempt<'static>) -> Result<Attempt<'static>> {
+        if self.options.target.is_some() {
+            return Ok(first);
+        }
+        let first_eta = first.made.eta;
+        let flaw = first.split.flaw();
+        let mut best = match flaw {
+            _ if self.is_featureless || first.split.is_perfect() => first,
+            None => self.try_sparser(first)?,
+            Some(_) => self.try_denser(first)?,
+        };
+        let reason = flaw.filter(|_| best.made.eta != first_eta).map(|flaw| format!(", since a sparser graph {flaw}"));
+        let reached = best.made.nonzeros_per_row();
+        let note = format!("Chose eta for {reached:.1} connections per row{}.", reason.unwrap_or_default());
+        best.made.notes.insert(0, note);
+        Ok(best)
+    }
+
+    fn attempt(&self, target: Target) -> Result<Attempt<'static>> {
+        let made = project(&self.affinity, target, &self.options.monitor)?;
+        let origin = Origin::Projected(&self.affinity);
+        let split = Split::new(&made.graph, origin, self.k, &self.options.spectral(&self.affinity))?;
+        Ok(Attempt { made, split })
+    }
+
+    fn average_size(&self) -> f64 {
+        self.affinity.n() as f64 / self.k as f64
+    }
+
+    /// The nearest whole number of connections that a row can have.
+    fn feasible(&self, neighbors: f64) -> f64 {
+        let others = (self.affinity.n() - 1).max(1) as f64;
+        neighbors.max(FEWEST_NEIGHBORS).min(others).floor()
+    }
+
+    fn first_neighbors(&self) -> f64 {
+        self.feasible(NEIGHBORS.min(MOST_CLUSTERS_REACHED * self.average_size()))
+    }
+
+    fn try_sparser(&self, mut best: Attempt<'static>) -> Result<Attempt<'static>> {
+        let sparser = self.feasible(SPARSER_SHARE * self.first_neighbors());
+        // Tiny clusters come apart only if a row has fewer connections than its cluster has points.
+        let within_clusters = self.feasible(self.average_size() / 2.0);
+        let mut previous = self.first_neighbors();
+        for (wanted, must_be_decisive) in [(sparser, false), (within_clusters, true)] {
+            if wanted >= previous || best.split.is_perfect() {
+                continue;
+            }
+            previous = wanted;
+            let Some(other) = if_possible(self.attempt(Target::Neighbors(wanted)))? else { break };
+            // A small cluster that only the sparser graph has is a product of its sparseness.
+            let is_credible = other.split.crumbs <= best.split.crumbs && (other.split.is_decisive || !must_be_decisive);
+            if is_credible && other.rank().with_handicap(SPARSER_HANDICAP) < best.rank() {
+                best = other;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Doubles the connections. Crumbs that outlast a doubling are near-duplicates, which hold on to each other until a
+    /// row has about as many connections as in the ideal A, where it reaches its whole cluster.
+    fn try_denser(&self, mut best: Attempt<'static>) -> Result<Attempt<'static>> {
+        let densest = self.feasible(self.average_size().min(MOST_NEIGHBORS));
+        let mut wanted = self.first_neighbors();
+        let mut has_lasting_crumbs = false;
+        for _ in 0..DENSER_ATTEMPTS {
+            if wanted >= densest {
+                break;
+            }
+            wanted = if has_lasting_crumbs { densest } else { densest.min(2.0 * wanted) };
+            let Some(other) = if_possible(self.attempt(Target::Neighbors(wanted)))? else { break };
+            has_lasting_crumbs = other.split.unsupported_crumbs > 0;
+            let is_large = |&size: &usize| size as f64 > UNMENDABLE_FACTOR * wanted;
+            let is_unmendable = !has_lasting_crumbs && other.made.graph.component_sizes().iter().all(is_large);
+            if other.rank() < best.rank() {
+                best = other;
+            }
+            if best.split.flaw().is_none() || is_unmendable {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Sparse graphs have dangling trees, which take up eigenvectors unless the degrees are regularised. On meshes and
+    /// neighbour graphs that does harm instead. Both partitions are of one graph, so modularity can compare them.
+    fn vary_regularisation<'g>(&self, mut best: Attempt<'g>) -> Result<Attempt<'g>> {
+        let is_settled = best.split.is_decisive && best.split.flaw().is_none();
+        if !self.may_regularise() || is_settled || best.split.found.core_components >= self.k {
+            return Ok(best);
+        }
+        let graph = &best.made.graph;
+        let mut step = self.options.spectral(&self.affinity);
+        step.regularisation = USUAL_REGULARISATION;
+        let Some(other) = if_possible(Split::new(graph, Origin::Given, self.k, &step))? else { return Ok(best) };
+        let least_gain = if best.split.unsupported_crumbs > 0 { 0.0 } else { LEAST_MODULARITY_GAIN };
+        let rank = |split: &Split, handicap: f64| {
+            (!split.converged(), split.is_degenerate, handicap - graph.modularity(&split.found.labels))
+        };
+        if rank(&other, least_gain) < rank(&best.split, 0.0) {
+            best.split = other;
+            best.made
+                .notes
+                .push("Added the mean degree to every degree, which gave clusters of higher modularity.".into());
+        }
+        Ok(best)
+    }
+
+    /// The projections make all degrees equal, and regularising equal degrees changes no eigenvector.
+    fn may_regularise(&self) -> bool {
+        self.normalize == Normalize::None && self.options.regularize.is_none()
+    }
+
+    fn estimate_count(&self) -> Result<Estimate> {
+        let Options { seed, target, regularize, ref monitor, .. } = *self.options;
+        let estimate =
+            |made: &Normalised, regularisation: f64| count::estimate(&made.graph, regularisation, seed, monitor);
+        let regularisation = regularize.unwrap_or(0.0);
+        if self.normalize != Normalize::L2 || target.is_some() {
+            let made = normalise(&self.affinity, self.normalize, target, monitor)?;
+            let plain = estimate(&made, regularisation)?;
+            let is_final = plain.is_clear() || !self.may_regularise();
+            return if is_final { Ok(plain) } else { estimate(&made, USUAL_REGULARISATION) };
+        }
+        let n = self.affinity.n() as f64;
+        let projected = |wanted: f64| {
+            estimate(&project(&self.affinity, Target::Neighbors(self.feasible(wanted)), monitor)?, regularisation)
+        };
+        let wanted = NEIGHBORS.min(COUNTING_SHARE * n);
+        let usual = projected(wanted)?;
+        let may_hide_clusters = n <= 2.0 * wanted * count::MOST_JOINED_CLUSTERS as f64;
+        if !may_hide_clusters {
+            return Ok(usual);
+        }
+        // Clusters with about as few points as a row has connections show only in a sparser graph.
+        let sparser = projected(wanted / 2.0)?;
+        let finds_small_clusters = sparser.k > usual.k && n / sparser.k as f64 <= 2.0 * wanted;
+        Ok(if sparser.is_decisive() && finds_small_clusters && !usual.is_decisive() { sparser } else { usual })
+    }
+}
+
+/// An attempt after the first is optional, so one that is too large or cannot be finished is left out.
+pub(crate) fn if_possible<T>(attempt: Result<T>) -> Result<Option<T>> {
+    match attempt {
+        Err(Error::TooLarge(_) | Error::Unfinished(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}

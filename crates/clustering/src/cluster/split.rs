@@ -1,0 +1,137 @@
+//! One graph's clusters, and how good they look without labels.
+//!
+//! The criterion is that of Ng, Jordan and Weiss: the best graph gives the tightest clusters of unit rows. A graph can
+//! also be tight by cutting off a few points, so its flaws are counted first.
+
+use super::NEIGHBORS;
+use super::invented::without_invented_edges;
+use super::small::{is_cluster_left_out, small_clusters};
+use super::support::{Origin, Support};
+use crate::Result;
+use crate::spectral::{self, Graph, Partition, scores};
+
+/// A spectrum singles out k clusters if λ_{k+1} is this many times λ_k. A path, which has no clusters, reaches 4.
+pub(super) const DECISIVE_RATIO: f64 = 5.0;
+/// A crumb is a cluster with less than this share of the n/k points of an average one.
+const CRUMB_SHARE: f64 = 0.1;
+/// A cluster that one row's connections can cover is a crumb up to this share.
+const CLIQUE_SHARE: f64 = 0.25;
+/// A giant cluster has more than this share of all points.
+const GIANT_SHARE: f64 = 0.75;
+/// A graph with a larger share of its points in fragments has fallen apart.
+const SHATTERED_SHARE: f64 = 0.05;
+
+/// A partition, with its flaws.
+pub(crate) struct Split {
+    pub found: Partition,
+    /// The share of the mean degree that was added to every degree.
+    pub regularisation: f64,
+    /// Whether edges on which K is silent were left out.
+    pub is_pruned: bool,
+    /// The number of components, if the graph has fallen into more pieces than k clusters explain, and otherwise 0.
+    pieces: usize,
+    pub crumbs: usize,
+    /// The crumbs that are not shown to be real clusters.
+    pub unsupported_crumbs: usize,
+    /// Whether the spectrum singles out these k clusters.
+    pub is_decisive: bool,
+    /// Whether the labels are plainly useless: unsupported crumbs beside a giant, or most points without a place.
+    pub is_degenerate: bool,
+}
+
+/// The lesser is the better. Fields are compared in order.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) struct Rank {
+    is_unconverged: bool,
+    is_degenerate: bool,
+    pieces: usize,
+    unsupported_crumbs: usize,
+    distortion: f64,
+}
+
+impl Rank {
+    /// As if the distortion were this many times as large.
+    pub fn with_handicap(self, factor: f64) -> Self {
+        Self { distortion: factor * self.distortion, ..self }
+    }
+}
+
+impl Split {
+    pub fn new(graph: &Graph, origin: Origin, k: usize, step: &spectral::Options) -> Result<Self> {
+        let pruned = match origin {
+            Origin::Projected(affinity) => without_invented_edges(graph, affinity)?,
+            Origin::Given => None,
+        };
+        let graph = pruned.as_ref().unwrap_or(graph);
+        let support = Support::new(graph, origin);
+        let mut found = spectral::partition(graph, k, step)?;
+        let has_spare_piece = is_cluster_left_out(&support, &found, k, &step.monitor)?;
+        let kept_components = small_clusters(&support, &found, k, &step.monitor)?;
+        if !kept_components.is_empty() {
+            found = spectral::partition(graph, k, &spectral::Options { kept_components, ..step.clone() })?;
+        }
+
+        let n = graph.n() as f64;
+        let clusters = scores::members(&found.labels);
+        let average = n / k as f64;
+        let crumb_size = NEIGHBORS.clamp(CRUMB_SHARE * average, CLIQUE_SHARE * average);
+        let crumbs: Vec<&Vec<usize>> = clusters.iter().filter(|cluster| (cluster.len() as f64) < crumb_size).collect();
+        let mut unsupported_crumbs = 0;
+        for crumb in &crumbs {
+            step.monitor.poll()?;
+            unsupported_crumbs += usize::from(!support.holds_for(crumb));
+        }
+
+        let is_shattered = has_spare_piece || found.core_components > k || found.set_aside as f64 > SHATTERED_SHARE * n;
+        let is_decisive = singles_out(&found, k);
+        let has_giant = clusters.iter().any(|cluster| cluster.len() as f64 > GIANT_SHARE * n);
+        let is_mostly_dust = k > 1 && 2 * found.set_aside > graph.n();
+        Ok(Self {
+            regularisation: if found.core_components < k { step.regularisation } else { 0.0 },
+            is_pruned: pruned.is_some(),
+            pieces: if is_shattered { graph.component_sizes().len() } else { 0 },
+            crumbs: crumbs.len(),
+            unsupported_crumbs,
+            is_decisive,
+            is_degenerate: is_mostly_dust || (unsupported_crumbs > 0 && has_giant && !is_decisive),
+            found,
+        })
+    }
+
+    /// What is wrong with the graph, in words that follow "it".
+    pub fn flaw(&self) -> Option<&'static str> {
+        match () {
+            _ if self.pieces > 0 => Some("fell apart"),
+            _ if self.unsupported_crumbs > 0 => Some("shed tiny clusters"),
+            _ => None,
+        }
+    }
+
+    /// Whether the clusters are the graph's components, which no other graph can improve on.
+    pub fn is_perfect(&self) -> bool {
+        self.flaw().is_none() && self.found.core_components == self.found.core_conductances.len()
+    }
+
+    /// Whether the eigenvectors reached their tolerance.
+    pub fn converged(&self) -> bool {
+        self.found.spectrum.as_ref().is_none_or(|spectrum| spectrum.converged)
+    }
+
+    pub(super) fn rank(&self, graph_converged: bool) -> Rank {
+        Rank {
+            is_unconverged: !(graph_converged && self.converged()),
+            is_degenerate: self.is_degenerate,
+            pieces: self.pieces,
+            unsupported_crumbs: self.unsupported_crumbs,
+            // Rounding must not decide between two graphs of k components.
+            distortion: if self.is_perfect() { 0.0 } else { self.found.distortion },
+        }
+    }
+}
+
+/// Whether the core has this many components, or a decisive gap after this many eigenvalues.
+pub(super) fn singles_out(found: &Partition, count: usize) -> bool {
+    let values = found.spectrum.as_ref().map_or(&[][..], |spectrum| &spectrum.values);
+    let has_gap = values.get(count).is_some_and(|&next| next > DECISIVE_RATIO * values[count - 1]);
+    found.core_components == count || has_gap
+}

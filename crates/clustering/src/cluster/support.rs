@@ -1,0 +1,92 @@
+//! Whether a small group that the graph cuts off is a real cluster, or a product of how the graph came about.
+
+use std::cell::OnceCell;
+
+use rayon::prelude::*;
+
+use super::NEIGHBORS;
+use crate::Affinity;
+use crate::spectral::Graph;
+
+/// Every row of A must spend its mass, so up to a handful of outliers close ranks by chance.
+pub(super) const LEAST_CLUSTER: usize = 6;
+/// A vertex of a tree has under two neighbours in it, on average. One of a community has at least this many.
+const LEAST_INNER_DEGREE: usize = 3;
+/// The weakest tie in use is that of ordinary points: this share of all, and at least a few, are left out as outliers.
+const OUTLIER_SHARE: f64 = 0.001;
+const LEAST_OUTLIERS: usize = 3;
+/// How many points stand for a group. Each costs a row of K.
+const GROUP_SAMPLE: usize = 9;
+
+/// Where a graph comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    /// It has the edges of K.
+    Given,
+    /// It is the ℓ2 projection of this K.
+    Projected(&'a Affinity<'a>),
+}
+
+pub(super) struct Support<'a> {
+    pub graph: &'a Graph<'a>,
+    pub origin: Origin<'a>,
+    weak_tie: OnceCell<f64>,
+}
+
+impl<'a> Support<'a> {
+    pub fn new(graph: &'a Graph<'a>, origin: Origin<'a>) -> Self {
+        Self { graph, origin, weak_tie: OnceCell::new() }
+    }
+
+    /// `group` lists vertices in rising order.
+    pub fn holds_for(&self, group: &[usize]) -> bool {
+        group.len() >= LEAST_CLUSTER
+            && match self.origin {
+                Origin::Given => self.is_more_than_a_tree(group),
+                Origin::Projected(affinity) => self.is_set_apart(affinity, group),
+            }
+    }
+
+    /// Trees hang off every sparse random graph, and small ones lie beside it.
+    fn is_more_than_a_tree(&self, group: &[usize]) -> bool {
+        let edges = || group.iter().flat_map(|&i| self.graph.weights().row(i).filter(move |&(j, _)| j != i));
+        let inner = edges().filter(|(j, _)| group.binary_search(j).is_ok()).count();
+        let is_large_component = group.len() > NEIGHBORS as usize && inner == edges().count();
+        inner >= LEAST_INNER_DEGREE * group.len() || is_large_component
+    }
+
+    /// The projection also isolates near-duplicates, because their ties to each other are so strong. A real cluster is
+    /// isolated because its ties to the rest are weak: weaker than those by which even outlying points are held.
+    fn is_set_apart(&self, affinity: &Affinity, group: &[usize]) -> bool {
+        let strongest_outward = |&i: &usize| strongest_tie(affinity, i, |j| group.binary_search(&j).is_err());
+        let ties: Vec<f64> = group.iter().step_by(group.len().div_ceil(GROUP_SAMPLE)).map(strongest_outward).collect();
+        let middle = ties.len() / 2;
+        nth_least(ties, middle) <= self.weak_tie(affinity)
+    }
+
+    /// The weakest entry of K that holds an ordinary point in the graph.
+    pub fn weak_tie(&self, affinity: &Affinity) -> f64 {
+        *self.weak_tie.get_or_init(|| self.find_weak_tie(affinity))
+    }
+
+    fn find_weak_tie(&self, affinity: &Affinity) -> f64 {
+        let tie_of_lightest_edge = |i: usize| {
+            let lightest = self.graph.weights().row(i).filter(|&(j, _)| j != i).min_by(|a, b| a.1.total_cmp(&b.1));
+            lightest.map_or(f64::INFINITY, |(j, _)| affinity.entry(i, j))
+        };
+        let n = self.graph.n();
+        let outliers = LEAST_OUTLIERS.max((OUTLIER_SHARE * n as f64) as usize);
+        nth_least((0..n).map(tie_of_lightest_edge).collect(), outliers.min(n - 1))
+    }
+}
+
+/// The largest K_ij over the points j that `is_counted`.
+pub(super) fn strongest_tie(affinity: &Affinity, i: usize, is_counted: impl Fn(usize) -> bool + Sync) -> f64 {
+    let counted = (0..affinity.n()).into_par_iter().filter(|&j| is_counted(j));
+    counted.map(|j| affinity.entry(i, j)).reduce(|| f64::NEG_INFINITY, f64::max)
+}
+
+/// The value that `rank` others lie below.
+pub(super) fn nth_least(mut values: Vec<f64>, rank: usize) -> f64 {
+    *values.select_nth_unstable_by(rank, f64::total_cmp).1
+}

@@ -1,0 +1,241 @@
+//! The defaults, on each kind of data that they must get right.
+
+use std::cell::Cell;
+
+use dsverify_checker::{Affinity, Diagonal, Eta};
+use dsverify_clustering::cluster::{Clustering, Count, Options, Signs, cluster, cluster_choosing_gamma};
+use dsverify_clustering::spectral::scores;
+use dsverify_solver::kernels::{DEFAULT_GAMMA, KernelChoice, KernelName};
+use dsverify_solver::solve::Target;
+use dsverify_theory::clustered::labels_of;
+use dsverify_theory::generate::{Sample, Subspaces, Wsbm};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
+
+const SEEDS: std::ops::Range<u64> = 0..3;
+
+/// K, with the true clusters.
+struct Case {
+    affinity: Affinity<'static>,
+    truth: Vec<usize>,
+}
+
+impl Case {
+    fn of_points(kernel: impl Into<KernelChoice>, sample: &Sample) -> Self {
+        let kernel = kernel.into().prepare(sample.values.clone(), sample.columns).unwrap();
+        Self { affinity: Affinity::kernel(kernel, Diagonal::Keep).unwrap(), truth: sample.labels.clone() }
+    }
+
+    /// A symmetric K with a zero diagonal. Each pair is drawn once.
+    fn of_pairs(truth: &[usize], mut entry: impl FnMut(usize, usize) -> f64) -> Self {
+        let n = truth.len();
+        let mut values = vec![0.0; n * n];
+        for (i, j) in (0..n).flat_map(|i| (0..i).map(move |j| (i, j))) {
+            values[i * n + j] = entry(i, j);
+            values[j * n + i] = values[i * n + j];
+        }
+        Self { affinity: Affinity::dense(values, Diagonal::Keep).unwrap(), truth: truth.to_vec() }
+    }
+
+    fn cluster(&self, options: Options) -> Clustering {
+        let k = scores::sizes(&self.truth).len();
+        cluster(&self.affinity, k, &Options { truth: Some(&self.truth), ..options }).unwrap()
+    }
+
+    fn by_default(&self) -> Clustering {
+        let found = self.cluster(Options::default());
+        assert!(found.is_usable(), "{:?}", found.notes);
+        found
+    }
+}
+
+fn acc(found: &Clustering) -> f64 {
+    found.scores.unwrap().acc
+}
+
+/// Standard normal clouds in the plane.
+fn blobs(sizes: &[usize], centre: impl Fn(usize) -> [f64; 2], seed: u64) -> Case {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let labels = labels_of(sizes);
+    let values = labels.iter().flat_map(|&label| centre(label)).map(|x| x + random.sample::<f64, _>(StandardNormal));
+    Case::of_points(KernelName::Rbf, &Sample { values: values.collect(), columns: 2, labels })
+}
+
+fn on_a_grid(label: usize) -> [f64; 2] {
+    [30.0 * (label % 5) as f64, 30.0 * (label / 5) as f64]
+}
+
+fn subspaces(sizes: Vec<usize>, ambient: usize, seed: u64) -> Sample {
+    Subspaces { sizes, dimension: 4, ambient, angle: None }.sample(seed).unwrap()
+}
+
+/// Three topics of 200 texts, with five groups of eight near-duplicates among them.
+fn texts(seed: u64) -> Case {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let truth = labels_of(&[200; 3]);
+    Case::of_pairs(&truth, |i, j| match () {
+        _ if i / 120 == j / 120 && i % 120 < 8 && j % 120 < 8 => 0.95,
+        _ if truth[i] == truth[j] => random.random_range(0.0..0.2),
+        _ => random.random_range(0.0..0.15),
+    })
+}
+
+#[test]
+fn a_small_distant_cluster_is_kept() {
+    for seed in SEEDS {
+        for sizes in [&[2000, 30][..], &[1000, 100, 10], &[2000, 1000, 30, 12]] {
+            assert_eq!(acc(&blobs(sizes, on_a_grid, seed).by_default()), 1.0, "{sizes:?}");
+        }
+        let beside_two_that_touch = blobs(&[600, 600, 16], |label| [[0.0, 0.0], [6.0, 0.0], [0.0, 30.0]][label], seed);
+        assert!(acc(&beside_two_that_touch.by_default()) > 0.98);
+    }
+}
+
+#[test]
+fn a_few_distant_outliers_take_no_cluster() {
+    for seed in SEEDS {
+        let case = blobs(&[300, 300, 3], |label| [[0.0, 0.0], [5.0, 0.0], [0.0, 30.0]][label], seed);
+        let found = cluster(&case.affinity, 2, &Options::default()).unwrap();
+        assert!(found.sizes.iter().all(|&size| size > 280), "{:?}", found.sizes);
+    }
+}
+
+#[test]
+fn near_duplicates_take_no_cluster() {
+    for seed in SEEDS {
+        assert!(acc(&texts(seed).by_default()) > 0.95);
+    }
+}
+
+#[test]
+fn crumbs_at_a_given_eta_are_degenerate_and_otherwise_tried_again() {
+    // The groups of near-duplicates are too large to be fragments, and they barely hang on to their topics.
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let truth = labels_of(&[200; 3]);
+    let case = Case::of_pairs(&truth, |i, j| match () {
+        _ if i / 100 == j / 100 && i % 100 < 12 && j % 100 < 12 => 0.22,
+        _ => random.random_range(0.0..0.2) * f64::from(truth[i] == truth[j] || random.random_bool(0.1)),
+    });
+    let fixed = case.cluster(Options { target: Some(Target::Neighbors(15.0)), ..Options::default() });
+    assert!(fixed.degenerate && acc(&fixed) < 0.5, "{:?}", fixed.sizes);
+    let found = case.by_default();
+    assert!(acc(&found) > 0.95 && found.notes[0].contains("since a sparser graph"), "{:?}", found.notes);
+}
+
+#[test]
+fn a_sparse_graph_with_uneven_degrees_is_regularised() {
+    let truth = labels_of(&[1000; 2]);
+    let mut gains = Vec::new();
+    for seed in SEEDS {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        // Pareto weights of index 2 and mean 1.
+        let weights: Vec<f64> = truth.iter().map(|_| 0.5 / (1.0 - random.random::<f64>()).sqrt()).collect();
+        let case = Case::of_pairs(&truth, |i, j| {
+            let rate = if truth[i] == truth[j] { 10.0 } else { 2.0 };
+            f64::from(random.random::<f64>() < weights[i] * weights[j] * rate / 2000.0)
+        });
+        let found = case.by_default();
+        assert!(acc(&found) > 0.86 && (found.regularize == 0.0 || found.bound.is_none()));
+        gains.push(acc(&found) - acc(&case.cluster(Options { regularize: Some(0.0), ..Options::default() })));
+    }
+    assert!(gains.iter().any(|&gain| gain > 0.3), "{gains:?}");
+}
+
+#[test]
+fn a_mesh_is_not_regularised() {
+    let truth = labels_of(&[300; 2]);
+    let strip = Case::of_pairs(&truth, |i, j| f64::from(i - j == 10 || (i - j == 1 && i % 10 != 0)));
+    let found = strip.by_default();
+    assert_eq!((acc(&found), found.regularize), (1.0, 0.0));
+}
+
+#[test]
+fn signs_are_dropped_from_coefficients_and_kept_in_a_signed_graph() {
+    let truth = labels_of(&[80; 4]);
+    for seed in SEEDS {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let coefficients = Case::of_pairs(&truth, |i, j| {
+            let (chance, size) = if truth[i] == truth[j] { (0.1, 1.0) } else { (0.005, 0.1) };
+            f64::from(random.random_bool(chance)) * random.random_range(-size..size)
+        });
+        let found = coefficients.by_default();
+        assert!(acc(&found) > 0.98 && found.signs == Signs::Absolute);
+
+        let friends_and_foes = Case::of_pairs(&truth, |i, j| {
+            f64::from(random.random_bool(0.3))
+                * random.random_range(0.5..1.0)
+                * if truth[i] == truth[j] { 1.0 } else { -1.0 }
+        });
+        let found = friends_and_foes.by_default();
+        assert!(acc(&found) > 0.98 && found.signs == Signs::Keep);
+    }
+}
+
+#[test]
+fn gamma_is_chosen_unless_eta_is_given() {
+    // A strong direction that all points share, as lighting is in faces, hides the subspaces from a large ridge.
+    let mut sample = subspaces(vec![30; 6], 40, 0);
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    for point in sample.values.chunks_mut(40) {
+        point[..3].iter_mut().for_each(|x| *x += 4.0 * random.sample::<f64, _>(StandardNormal));
+    }
+    let kernels_made = Cell::new(0);
+    let at = |gamma| {
+        kernels_made.set(kernels_made.get() + 1);
+        Ok(Case::of_points(KernelChoice { gamma: Some(gamma), ..KernelName::Lsr.into() }, &sample).affinity)
+    };
+    let options = Options { truth: Some(&sample.labels), ..Options::default() };
+    let found = cluster_choosing_gamma(at, 6, &options).unwrap();
+    assert!(acc(&found) > 0.95 && found.gamma.unwrap() < DEFAULT_GAMMA, "{} at {:?}", acc(&found), found.gamma);
+    assert!(acc(&cluster(&at(DEFAULT_GAMMA).unwrap(), 6, &options).unwrap()) < 0.8);
+
+    let at_eta = Options { target: Some(Target::Eta(Eta::new(found.eta.unwrap()).unwrap())), ..options };
+    assert_eq!(cluster(&at(found.gamma.unwrap()).unwrap(), 6, &at_eta).unwrap().labels, found.labels);
+    kernels_made.set(0);
+    assert_eq!((cluster_choosing_gamma(at, 6, &at_eta).unwrap().gamma, kernels_made.get()), (Some(DEFAULT_GAMMA), 1));
+}
+
+#[test]
+fn auto_finds_the_number_of_well_separated_clusters() {
+    for k in [2, 3, 5, 8, 13, 20] {
+        let blocks = Wsbm { sizes: vec![40; k], p: 0.6, q: 0.02, ..Wsbm::default() }.sample(k as u64).unwrap();
+        let blocks = Case { affinity: Affinity::dense(blocks.values, Diagonal::Keep).unwrap(), truth: blocks.labels };
+        let on_subspaces = Case::of_points(KernelName::AbsInner, &subspaces(vec![40; k], 30, k as u64));
+        for (kind, case) in [blocks, on_subspaces, blobs(&vec![50; k], on_a_grid, 0), blobs(&vec![10; k], on_a_grid, 0)]
+            .iter()
+            .enumerate()
+        {
+            let found = cluster(&case.affinity, Count::Auto, &Options::default()).unwrap();
+            assert!(found.labels == case.truth, "kind {kind}, k = {k}: {:?}", found.notes);
+        }
+    }
+}
+
+#[test]
+fn the_note_gives_the_connections_that_were_reached() {
+    // Ties hold every row at its whole block.
+    let truth = labels_of(&[40; 3]);
+    let blocks = Case::of_pairs(&truth, |i, j| if truth[i] == truth[j] { 1.0 } else { 0.5 });
+    assert_eq!(blocks.by_default().notes, ["Chose eta for 39.0 connections per row."]);
+}
+
+#[test]
+fn any_small_matrix_gives_its_clusters() {
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    for _ in 0..300 {
+        let truth = vec![0; random.random_range(1..14)];
+        let chance = random.random_range(0.0..1.0);
+        let entries = &[1.0, 0.3, 1e-30, 1e30, -1.0][..random.random_range(1..=5)];
+        let case = Case::of_pairs(&truth, |_, _| {
+            f64::from(random.random_bool(chance)) * entries[random.random_range(0..entries.len())]
+        });
+        let k = random.random_range(1..=truth.len());
+        for count in [Count::Given(k), Count::Auto] {
+            let found = cluster(&case.affinity, count, &Options::default()).unwrap();
+            assert!(found.sizes.len() == found.clusters && !found.sizes.contains(&0));
+            assert!(count == Count::Auto || found.clusters == k);
+            assert!(found.parts.embedding.values.iter().all(|x| x.is_finite()));
+        }
+    }
+}
