@@ -77,6 +77,8 @@ class Explanation(Result):
     false_connections: int
     margin: float
     corollaries: list[Record]
+    guarantee: Record
+    """What Theorem 3.5 for finite samples promises at `eta`, with no solver."""
     cluster_names: list[str]
 
 

@@ -20,6 +20,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let Self { id, index, seed } = self;
+        if claims::NOTES.iter().any(|note| note.id == id.to_lowercase()) {
+            return Err(Error::Input(format!(
+                "{id} is untestable, so it has no instances; report --only {id} says why"
+            )));
+        }
         let unknown = || Error::Input(format!("no claim has the id {id:?}; to rerun an experiment, use report --only"));
         let claim = claims::find(&id.to_lowercase()).ok_or_else(unknown)?;
         let replay = claim.replay(seed, index, SOLVERS);

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Console, Status};
 use crate::Result;
-use crate::experiments::{Effort, Setting};
+use crate::experiments::{Effort, Reproduction, Setting};
 use crate::proposers::SOLVERS;
 use crate::report::{self, ClaimRow, ExperimentRow, Folder, Report, Selection, Standing};
 use crate::theory::claim::Verdict;
@@ -57,6 +57,9 @@ impl Args {
         lines.extend(report.claims.iter().filter(is_notable).map(claim_line));
         lines.extend(report.experiments.iter().map(experiment_line));
         let (status, ending) = match standing {
+            Standing::AsPinned if report.experiments.iter().any(lacks_trials) => {
+                (Status::Done, "no verdict differs from the pinned one, but some need --effort standard")
+            }
             Standing::AsPinned => (Status::Done, "every verdict is the pinned one"),
             Standing::Unfinished => (Status::Unfinished, "some claims are not decided"),
             Standing::Changed => (Status::Wrong, "the lines marked UNEXPECTED differ from what is pinned"),
@@ -66,12 +69,21 @@ impl Args {
     }
 }
 
+fn lacks_trials(experiment: &ExperimentRow) -> bool {
+    experiment.results.verdict == Reproduction::TooFewTrials
+}
+
 fn claim_line(claim: &ClaimRow) -> String {
     let ClaimRow { counts, mutants, .. } = claim;
     let detail = format!(
         "{} held, {} vacuous, {} undecided, {} refuted; {} of {} mutants killed",
         counts.held, counts.vacuous, counts.undecided, counts.refuted, mutants.killed, mutants.total
     );
+    let detail = match report::finding(claim) {
+        _ if claim.verdict == Verdict::Untestable => "no instance could decide it".into(),
+        finding if finding == claim.verdict.name() => detail,
+        finding => format!("({finding}) {detail}"),
+    };
     line(claim.verdict.name(), &claim.id, &detail, claim.standing())
 }
 

@@ -14,6 +14,8 @@ pub enum Reproduction {
     ReproducedWithChange,
     PartlyReproduced,
     NotReproduced,
+    /// The run had fewer trials than the rule needs, and they do not settle it.
+    TooFewTrials,
 }
 
 impl Reproduction {
@@ -24,7 +26,10 @@ impl Reproduction {
     /// The verdict of an experiment that consists of these findings.
     pub(super) fn of_all(findings: &[Finding]) -> Self {
         let all_among = |verdicts: &[Self]| findings.iter().all(|finding| verdicts.contains(&finding.verdict));
-        if all_among(&[Self::NotReproduced]) {
+        let some = |verdict| findings.iter().any(|finding| finding.verdict == verdict);
+        if some(Self::TooFewTrials) && !(some(Self::Reproduced) && some(Self::NotReproduced)) {
+            Self::TooFewTrials
+        } else if all_among(&[Self::NotReproduced]) {
             Self::NotReproduced
         } else if all_among(&[Self::Reproduced]) {
             Self::Reproduced
@@ -35,12 +40,25 @@ impl Reproduction {
         }
     }
 
+    /// Whether an experiment with this verdict can have a finding with that one.
+    pub fn allows(self, finding: Self) -> bool {
+        match finding {
+            Self::TooFewTrials => true,
+            Self::Reproduced => self != Self::NotReproduced,
+            Self::ReproducedWithChange => matches!(self, Self::ReproducedWithChange | Self::PartlyReproduced),
+            Self::NotReproduced | Self::PartlyReproduced => {
+                matches!(self, Self::NotReproduced | Self::PartlyReproduced)
+            }
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Reproduced => "reproduced",
             Self::ReproducedWithChange => "reproduced with a change",
             Self::PartlyReproduced => "partly reproduced",
             Self::NotReproduced => "not reproduced",
+            Self::TooFewTrials => "too few trials",
         }
     }
 }

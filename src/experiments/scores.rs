@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Index;
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 use statrs::statistics::Statistics;
 
 use crate::plot::short;
@@ -138,6 +138,15 @@ impl Rate {
     /// Rounded down. It is 0 without trials.
     pub fn percent(self) -> usize {
         100 * self.held / self.trials.max(1)
+    }
+
+    pub fn trials(self) -> usize {
+        self.trials
+    }
+
+    /// The chance of holding this seldom or less, for something that holds in this percentage of all trials.
+    pub fn chance_at(self, percent: usize) -> f64 {
+        Binomial::new(percent as f64 / 100.0, self.trials as u64).map_or(1.0, |counts| counts.cdf(self.held as u64))
     }
 
     pub fn opposite(self) -> Self {

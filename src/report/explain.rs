@@ -5,7 +5,7 @@ use minijinja::context;
 use super::cluster::diagonal_in_words;
 use super::page::render;
 use crate::Result;
-use crate::explain::{Best, Corollary, Explanation, Geometry, Recovery, Sample, Snapshot};
+use crate::explain::{Best, Corollary, Explanation, Geometry, Guarantee, Recovery, Sample, Snapshot};
 use crate::plot::{Axis, Band, Plot, Series, Style, short};
 
 /// Longer lists of clusters are cut short.
@@ -25,6 +25,7 @@ impl Findings {
     fn new(result: &Explanation, names: &[String]) -> Self {
         let mut at_eta = at_eta(&result.snapshot, names);
         at_eta.extend(corollaries(&result.corollaries));
+        at_eta.push(("guarantee", guarantee(&result.guarantee)));
         let geometry = result.geometry.as_ref().map(|found| geometry(found, result.snapshot.eta, names));
         Self {
             over_eta: best(result).into_iter().chain(over_eta(result)).collect(),
@@ -127,6 +128,19 @@ fn at_eta(snapshot: &Snapshot, names: &[String]) -> Vec<(&'static str, String)> 
         None => "none: a cluster of one point has no feasible block when the diagonal is forbidden".into(),
     };
     vec![("connections", verdict), ("margin", margin), ("components", per_cluster(names, &snapshot.cluster_components))]
+}
+
+fn guarantee(guarantee: &Guarantee) -> String {
+    let largest_ceiling = guarantee.clusters.iter().map(|bounds| bounds.ceiling).fold(f64::NEG_INFINITY, f64::max);
+    let finding = match guarantee.margin.map(short) {
+        Some(margin) if guarantee.holds => format!(
+            "rules out false connections with no solver (margin {margin}), and joins points of a cluster with K above {}",
+            short(2.0 * largest_ceiling)
+        ),
+        Some(margin) => format!("promises nothing here (margin {margin}); it is sufficient, not necessary"),
+        None => format!("does not apply: {}", guarantee.not_covered.as_deref().unwrap_or_default()),
+    };
+    format!("Theorem 3.5 for finite samples {finding}")
 }
 
 fn geometry(geometry: &Geometry, eta: f64, names: &[String]) -> Vec<(&'static str, String)> {

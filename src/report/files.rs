@@ -1,9 +1,11 @@
 //! The files of a report, each rendered from the [`Report`] alone.
 
-use minijinja::context;
+use std::collections::BTreeMap;
+
+use minijinja::{Value, context};
 use serde::Serialize;
 
-use super::{Report, page};
+use super::{ExperimentRow, Report, Standing, overview, page};
 use crate::plot::Plot;
 use crate::{Error, Result};
 
@@ -25,18 +27,22 @@ const SCORES: &str = "FDE, the feature detection error, is the share of a row’
     and the normalised mutual information of spectral clustering.";
 
 impl Report {
+    /// What both templates read. `findings` has the words for each claim's id, and `changed` the experiments not as pinned.
+    fn context(&self) -> Value {
+        let findings: BTreeMap<_, _> = self.claims.iter().map(|claim| (&claim.id, overview::finding(claim))).collect();
+        let is_changed = |experiment: &&ExperimentRow| experiment.standing() == Standing::Changed;
+        let changed: Vec<_> = self.experiments.iter().filter(is_changed).map(|experiment| &experiment.id).collect();
+        context! { report => self, groups => overview::groups(self), findings, changed, sources => SOURCES, scores => SCORES }
+    }
+
     /// The self-contained page.
     pub fn page(&self) -> Result<String> {
-        page::render(include_str!("report.html"), &context! { report => self, sources => SOURCES, scores => SCORES })
+        page::render(include_str!("report.html"), &self.context())
     }
 
     /// Every file's path and content, `report.json` first.
     pub(super) fn render(&self) -> Result<Vec<(String, String)>> {
-        let readme = page::render_named(
-            README,
-            include_str!("report.md"),
-            &context! { report => self, sources => SOURCES, scores => SCORES },
-        );
+        let readme = page::render_named(README, include_str!("report.md"), &self.context());
         let mut files = vec![(JSON.into(), json(self)?), (PAGE.into(), self.page()?), (README.into(), readme?)];
         for claim in &self.claims {
             if let Some((path, witness)) = claim.witness.clone().zip(claim.refutation.as_ref()) {

@@ -10,16 +10,18 @@ pub mod explain;
 mod files;
 mod folder;
 mod model;
+mod overview;
 pub mod page;
 mod scope;
 
 use rayon::prelude::*;
 
 pub use folder::Folder;
-pub use model::{ClaimRow, ExperimentRow, FORMAT, Mutants, Report, Standing, Statement};
+pub use model::{ClaimRow, ExperimentRow, FORMAT, Highlight, Mutants, Report, Standing, Statement, StatementStanding};
+pub use overview::finding;
 
 use crate::experiments::{self, Experiment, Lab, Setting};
-use crate::theory::claim::{Plan, Testable, is_under};
+use crate::theory::claim::{About, Plan, Run, Testable, is_under};
 use crate::theory::claims;
 use crate::theory::solvers::Solvers;
 use crate::{Error, Result};
@@ -29,6 +31,7 @@ pub struct Selection {
     /// Empty if the report is full.
     only: Vec<String>,
     claims: Vec<&'static dyn Testable>,
+    notes: Vec<&'static About>,
     experiments: Vec<&'static Experiment>,
 }
 
@@ -36,7 +39,10 @@ impl Selection {
     /// Everything under one of these ids, or everything if there are none.
     pub fn new(only: &[String]) -> Result<Self> {
         let only: Vec<String> = only.iter().map(|id| id.to_lowercase()).collect();
-        let ids = || claims::ALL.iter().map(|claim| claim.about().id).chain(experiments::ALL.iter().map(|e| e.id));
+        let ids = || {
+            let abouts = claims::ALL.iter().map(|claim| claim.about()).chain(claims::NOTES.iter().copied());
+            abouts.map(|about| about.id).chain(experiments::ALL.iter().map(|experiment| experiment.id))
+        };
         if let Some(unknown) = only.iter().find(|prefix| !ids().any(|id| is_under(id, prefix))) {
             let similar: Vec<_> = ids().filter(|id| id.contains(unknown.as_str())).collect();
             let known = if similar.is_empty() { ids().collect() } else { similar };
@@ -45,7 +51,8 @@ impl Selection {
         let is_wanted = |id| only.is_empty() || only.iter().any(|prefix| is_under(id, prefix));
         let claims = claims::ALL.iter().copied().filter(|claim| is_wanted(claim.about().id)).collect();
         let experiments = experiments::ALL.iter().copied().filter(|experiment| is_wanted(experiment.id)).collect();
-        Ok(Self { only, claims, experiments })
+        let notes = claims::NOTES.iter().copied().filter(|note| is_wanted(note.id)).collect();
+        Ok(Self { only, claims, notes, experiments })
     }
 
     pub fn is_partial(&self) -> bool {
@@ -62,7 +69,8 @@ pub fn run(selection: &Selection, setting: &Setting, solvers: Solvers) -> Result
         let row = ClaimRow::new(claim.about(), claim.run(&plan)?);
         Ok(monitor.advance(1).map(|()| row)?)
     };
-    let claims = selection.claims.par_iter().map(test).collect::<Result<Vec<_>>>()?;
+    let mut claims = selection.claims.par_iter().map(test).collect::<Result<Vec<_>>>()?;
+    claims.extend(selection.notes.iter().map(|note| ClaimRow::new(note, Run::default())));
 
     let measure = |experiment: &&Experiment| {
         monitor.begin(experiment.id, 0);
@@ -75,14 +83,16 @@ pub fn run(selection: &Selection, setting: &Setting, solvers: Solvers) -> Result
     };
     let experiments = selection.experiments.iter().map(measure).collect::<Result<Vec<_>>>()?;
 
+    let statements = overview::statements(&claims);
     let mut report = Report {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION").into(),
         seed: *seed,
         effort: *effort,
         only: selection.only.clone(),
-        conclusion: conclusion::sentence(&claims, &experiments, selection.is_partial()),
-        statements: conclusion::statements(&claims),
+        conclusion: conclusion::sentence(&statements, &claims, &experiments, selection.is_partial()),
+        statements,
+        beyond: overview::highlights(&claims),
         claims,
         experiments,
         proof_source: scope::proof_source(),

@@ -25,6 +25,9 @@ pub struct Report {
     pub only: Vec<String>,
     pub conclusion: String,
     pub statements: Vec<Statement>,
+    /// The main proved results that go beyond the sources.
+    #[serde(default)]
+    pub beyond: Vec<Highlight>,
     pub claims: Vec<ClaimRow>,
     pub experiments: Vec<ExperimentRow>,
     /// Where the claims' `proof` entries come from.
@@ -36,7 +39,7 @@ pub struct Report {
     pub files: Vec<String>,
 }
 
-/// A statement of the paper, as the one of its claims that has the worst verdict.
+/// A statement of the paper or the slides, as the one of its claims that has the worst verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Statement {
     pub id: String,
@@ -44,6 +47,43 @@ pub struct Statement {
     pub verdict: Verdict,
     /// Whether it is refuted, and each refuted part has a supported amendment.
     pub holds_amended: bool,
+    /// Reports from release 0.1.0 lack it.
+    #[serde(default)]
+    pub standing: Option<StatementStanding>,
+    /// What it says, or what is amiss, in a few words.
+    #[serde(default)]
+    pub summary: String,
+}
+
+/// What is known of a statement. The last two arise only in a run that is not as pinned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum StatementStanding {
+    /// Every part held in every test, and has a Coq proof.
+    Proved,
+    /// Every part held in every test, and some part has no proof.
+    Tested,
+    /// It fails as we read it, and holds with one more hypothesis.
+    NeedsHypothesis,
+    /// A detail is misstated, and no result depends on it.
+    Slip,
+    /// It is a definition, or its constants are hidden.
+    Untestable,
+    /// It is refuted, and no known amendment covers that.
+    Fails,
+    /// Some part is undecided or vacuous.
+    Undecided,
+}
+
+/// One line of the first screen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Highlight {
+    /// The claim that the line leads to.
+    pub id: String,
+    /// That claim's citation.
+    pub citation: String,
+    /// The result in a few words.
+    pub summary: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -122,7 +162,7 @@ impl ClaimRow {
             hypothesis: about.hypothesis.into(),
             conclusion: about.conclusion.into(),
             note: about.note.into(),
-            verdict: counts.verdict(),
+            verdict: if about.expected == Verdict::Untestable { about.expected } else { counts.verdict() },
             expected: about.expected,
             counts,
             evidence: about.evidence,
@@ -143,6 +183,8 @@ impl ClaimRow {
 
     pub fn standing(&self) -> Standing {
         match self.verdict {
+            Verdict::Untestable => Standing::AsPinned,
+            // Reports from release 0.1.0 list their one note as undecided.
             Verdict::Undecided if self.expected == Verdict::Undecided => Standing::AsPinned,
             Verdict::Undecided | Verdict::Vacuous => Standing::Unfinished,
             Verdict::Supported | Verdict::Refuted if self.verdict != self.expected => Standing::Changed,
@@ -159,6 +201,13 @@ impl ExperimentRow {
     }
 
     pub fn standing(&self) -> Standing {
-        if self.results.verdict == self.expected { Standing::AsPinned } else { Standing::Changed }
+        let is_as_pinned = match self.results.verdict {
+            // The remarks that were judged must still leave room for the pinned verdict.
+            Reproduction::TooFewTrials => {
+                self.results.findings.iter().all(|finding| self.expected.allows(finding.verdict))
+            }
+            verdict => verdict == self.expected,
+        };
+        if is_as_pinned { Standing::AsPinned } else { Standing::Changed }
     }
 }

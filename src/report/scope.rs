@@ -4,11 +4,14 @@ use crate::theory::proofs::{RECORD, RECORD_PATH};
 
 pub(super) const NOT_CHECKED: &[&str] = &[
     "Testing is not proof. A supported claim held on every instance tried; only a claim with an entry under Proof is \
-     proved in general. The proofs about $\\rho_d$ define it by its one-dimensional integral, not by a measure on the \
-     sphere.",
-    "The continuous problem is tested where its limit can be computed: on lines, in odd dimensions, and on circles and \
-     spheres under quadrature. Its optimality conditions (equations 25 to 27), which the paper takes from Lorenz et \
-     al., are assumed.",
+     proved in general.",
+    "In the proofs about the continuous problem, an optimum is best among the continuous functions, or among any larger \
+     class that has a mean. The paper's competitors are square-integrable. The step to them needs the density of the \
+     continuous functions, which is standard but not formalised.",
+    "That the continuous problem always has a dual, which the paper takes from Lorenz et al., is not proved. The proofs \
+     of Theorems 3.5 and 3.8 construct the duals that they need.",
+    "The continuous problem is tested where its limit can be computed: on lines, in odd dimensions, and under quadrature \
+     on spheres of up to ten dimensions.",
     "The paper's proofs were not checked line by line. The claims test what they conclude.",
     "We worked from a text extraction of the paper, without its images and with some signs lost. Figures are compared \
      with what the text says of them, and a claim's note says where a reading matters.",

@@ -78,3 +78,24 @@ fn bad_requests_name_their_cause() {
     folder.run("explain k.csv --labels same.csv").is_refused("only one cluster");
     folder.run("explain k.csv --labels y.csv --eta 0").is_refused("must be positive");
 }
+
+/// On two lines at 45° the guarantee is tight: its margin is 1 − 2η − cos 45°.
+#[test]
+fn the_sample_guarantee_is_shown_where_its_hypothesis_holds() {
+    let folder = hubs();
+    folder.write("x.csv", "1,0\n-2,0\n3,0\n1,1\n-1,-1\n2,2\n");
+    folder.write("lines.csv", "0\n0\n0\n1\n1\n1\n");
+    let on_lines = "explain x.csv --kernel abs-inner --labels lines.csv";
+    for (eta, holds) in [(0.14, true), (0.15, false)] {
+        let guarantee = &folder.run(&format!("{on_lines} --eta {eta} --json")).exits(0).json()["guarantee"];
+        assert!((guarantee["margin"].as_f64().unwrap() - (1.0 - 2.0 * eta - 0.5_f64.sqrt())).abs() < 1e-12);
+        assert_eq!(guarantee["holds"], holds);
+    }
+    assert!(folder.run(&format!("{on_lines} --eta 0.14")).stdout.contains("rules out false connections"));
+    assert!(folder.run(&format!("{on_lines} --diagonal zero")).stdout.contains("the diagonal of K is not kept"));
+
+    assert_eq!(folder.run("explain k.csv --labels y.csv --eta 0.01 --json").json()["guarantee"]["holds"], true);
+    folder.write("hollow.csv", "0,1,0,0\n1,0,0,0\n0,0,0,1\n0,0,1,0\n");
+    folder.write("pairs.csv", "0\n0\n1\n1\n");
+    assert!(folder.run("explain hollow.csv --labels pairs.csv").stdout.contains("not positive semidefinite"));
+}

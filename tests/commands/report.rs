@@ -1,4 +1,4 @@
-use dsverify::report::Report;
+use dsverify::report::{Report, Standing, StatementStanding};
 
 use crate::run::Folder;
 
@@ -18,6 +18,20 @@ fn a_full_report_is_as_pinned_and_a_partial_one_never_replaces_it() {
     assert!(report.files.iter().all(|name| folder.path("reports").join(name).is_file()));
     let readme = folder.read("reports/README.md");
     assert!(report.files.iter().filter(|name| name.contains('/')).all(|name| readme.contains(name)));
+    assert!(report.claims.iter().all(|claim| claim.counts.undecided == 0));
+    assert!(report.conclusion.contains("2 had too few trials"), "{}", report.conclusion);
+    for (id, standing) in [
+        ("ding/thm-3.5", StatementStanding::Proved),
+        ("ding/footnote-7", StatementStanding::Tested),
+        ("ding/cor-2.4", StatementStanding::NeedsHypothesis),
+        ("ding/lemma-a.1/range", StatementStanding::Slip),
+        ("ding/footnote-9", StatementStanding::Untestable),
+        ("km/structure", StatementStanding::Untestable),
+    ] {
+        let statement = report.statements.iter().find(|statement| statement.id == id).unwrap();
+        assert_eq!(statement.standing, Some(standing), "{id}");
+        assert!(readme.contains(&statement.summary), "{id}");
+    }
     for witness in report.claims.iter().filter_map(|claim| claim.witness.as_ref()) {
         assert_eq!(folder.run(&format!("recheck --json reports/{witness}")).exits(0).json()["verdict"], "valid");
     }
@@ -52,6 +66,22 @@ fn only_an_earlier_reports_files_are_replaced_or_removed() {
     folder.run("report --effort quick --only ding/cor-2.5").exits(0);
     assert!(!folder.path("reports/witnesses/ding-cor-2.4.json").exists());
     assert_eq!(folder.read("reports/witnesses/ding-footnote-9.json"), "mine");
+}
+
+#[test]
+fn an_untestable_note_can_be_selected_but_not_replayed() {
+    let folder = Folder::new();
+    let printed = folder.run("report --json --only km/structure").exits(0).json();
+    assert_eq!(printed["claims"][0]["verdict"], "untestable");
+    folder.run("replay km/structure 0").is_refused("untestable");
+}
+
+/// This file is never rewritten, since users keep their reports.
+#[test]
+fn a_report_from_before_standings_still_opens() {
+    let report: Report = serde_json::from_str(include_str!("../data/reports/format-1.json")).unwrap();
+    assert_eq!((report.standing(), report.statements[0].standing), (Standing::AsPinned, None));
+    assert!(report.page().unwrap().contains("Corollary 2.4"));
 }
 
 #[test]

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use dsverify::checker::Observer;
-use dsverify::experiments::Reproduction::{self, NotReproduced, PartlyReproduced, Reproduced, ReproducedWithChange};
+use dsverify::experiments::Reproduction::{
+    self, NotReproduced, PartlyReproduced, Reproduced, ReproducedWithChange, TooFewTrials,
+};
 use dsverify::experiments::{ALL, Effort, Lab, Results, Setting};
 use dsverify::proposers::SOLVERS;
 use dsverify::{Error, Monitor, Result};
@@ -33,8 +35,12 @@ impl Observer for Progress {
 }
 
 fn run(id: &str, seed: u64, threads: usize, progress: Arc<Progress>) -> Result<Results> {
+    run_with(Effort::Quick, id, seed, threads, progress)
+}
+
+fn run_with(effort: Effort, id: &str, seed: u64, threads: usize, progress: Arc<Progress>) -> Result<Results> {
     let experiment = ALL.iter().find(|experiment| experiment.id == id).unwrap();
-    let setting = Setting { seed, effort: Effort::Quick, monitor: Monitor::new(progress) };
+    let setting = Setting { seed, effort, monitor: Monitor::new(progress) };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     pool.install(|| (experiment.run)(&Lab { setting: &setting, solvers: SOLVERS }))
 }
@@ -73,12 +79,21 @@ fn figure_3() {
 fn figure_4() {
     let remarks =
         [Reproduced, NotReproduced, Reproduced, NotReproduced, Reproduced, Reproduced, NotReproduced, Reproduced];
-    check("ding/fig-4", PartlyReproduced, &remarks);
+    let results = run_with(Effort::Standard, "ding/fig-4", SEED, 3, Arc::default()).unwrap();
+    assert_eq!(results.verdict, PartlyReproduced);
+    assert_eq!(results.findings.iter().map(|finding| finding.verdict).collect::<Vec<_>>(), remarks);
+}
+
+#[test]
+fn a_quick_figure_4_shows_only_the_clear_failures() {
+    let mut remarks = [TooFewTrials; 8];
+    (remarks[3], remarks[6]) = (NotReproduced, NotReproduced);
+    check("ding/fig-4", TooFewTrials, &remarks);
 }
 
 #[test]
 fn figure_5() {
-    check("ding/fig-5", Reproduced, &[Reproduced; 3]);
+    check("ding/fig-5", TooFewTrials, &[Reproduced, Reproduced, TooFewTrials]);
 }
 
 #[test]

@@ -7,12 +7,14 @@ mod witnesses;
 
 use dsverify::Monitor;
 use dsverify::proposers::SOLVERS;
-use dsverify::theory::claim::{Plan, Verdict};
+use dsverify::theory::claim::{Plan, Run, Testable, Verdict};
 use dsverify::theory::{claims, recheck};
 
 const SEED: u64 = 2022;
 /// The non-vacuous instances that each claim must face.
 const INSTANCES: usize = 200;
+/// A mutant is near if it survives at least half of this many instances.
+const NEARNESS_INSTANCES: usize = 40;
 
 macro_rules! theorems {
     ($($name:ident: $id:literal is $verdict:ident,)*) => {
@@ -60,6 +62,7 @@ theorems! {
     remark_3_6_monotone: "ding/remark-3.6/monotone" is Supported,
     remark_3_7: "ding/remark-3.7" is Supported,
     theorem_3_8: "ding/thm-3.8" is Supported,
+    theorem_3_8_connected: "ding/thm-3.8/connected" is Supported,
     footnote_9_as_printed: "ding/footnote-9" is Refuted,
     footnote_9_amended: "ding/footnote-9-amended" is Supported,
     footnote_11: "ding/footnote-11" is Supported,
@@ -75,17 +78,23 @@ theorems! {
 
     km_components: "km/components" is Supported,
     km_cheeger_lower: "km/cheeger-lower" is Supported,
-    km_structure_as_stated: "km/structure" is Undecided,
     km_structure_amended: "km/structure-amended" is Supported,
     km_structure_tight_case: "km/structure-amended/tight" is Supported,
+    km_structure_by_gap: "km/structure-by-gap" is Supported,
     km_power_method: "km/power-method" is Supported,
     km_power_method_structure: "km/power-method/structure" is Supported,
 
     corollary_2_3_converse: "beyond/cor-2.3-converse" is Supported,
     corollary_2_3_zero_diagonal: "beyond/cor-2.3-zero-diagonal" is Supported,
+    theorem_3_2_with_fixed_duals: "beyond/thm-3.2-fixed-duals" is Refuted,
     theorem_3_2_for_any_kernel: "beyond/thm-3.2-any-kernel" is Supported,
     theorem_3_5_converse: "beyond/thm-3.5-converse" is Supported,
     theorem_3_8_converse: "beyond/thm-3.8-converse" is Supported,
+    sample_levels: "beyond/sample-levels" is Supported,
+    sample_loops: "beyond/sample-loops" is Supported,
+    sample_dual_bounds: "beyond/sample-dual-bounds" is Supported,
+    sample_guarantee: "beyond/sample-guarantee" is Supported,
+    sample_dual_spread: "beyond/sample-dual-spread" is Supported,
     dense_threshold: "beyond/dense-threshold" is Supported,
     assignment_threshold: "beyond/assignment-threshold" is Supported,
     identity_threshold: "beyond/identity-threshold" is Supported,
@@ -95,6 +104,12 @@ theorems! {
     three_opinions_agree: "beyond/three-opinions" is Supported,
 }
 
+fn has_near_mutant(claim: &dyn Testable, run: &Run) -> bool {
+    let kills: Vec<_> = (0..NEARNESS_INSTANCES).flat_map(|index| claim.replay(SEED, index, SOLVERS).kills).collect();
+    let deaths = |change: &str| kills.iter().filter(|&&killed| killed == change).count();
+    run.mutants.iter().any(|mutant| 2 * deaths(&mutant.change) <= NEARNESS_INSTANCES)
+}
+
 fn check(id: &str, verdict: Verdict) {
     let claim = claims::find(id).expect("the claim is listed");
     let run = claim.run(&Plan { seed: SEED, instances: INSTANCES, solvers: SOLVERS, monitor: &Monitor::default() });
@@ -102,11 +117,6 @@ fn check(id: &str, verdict: Verdict) {
     let (about, counts) = (claim.about(), run.counts);
     println!("{id}: {counts:?}, killed by {:?}", run.mutants.iter().map(|mutant| mutant.killed_by).collect::<Vec<_>>());
 
-    if verdict == Verdict::Undecided {
-        assert_eq!((counts.verdict(), about.expected, counts.held), (verdict, verdict, 0));
-        assert!(about.amended_by.and_then(claims::find).is_some(), "an undecidable claim names a testable form");
-        return;
-    }
     assert_eq!(run.first_undecided, None, "replay it with `dsverify replay {id} INDEX --seed {SEED}`");
     assert_eq!((counts.verdict(), about.expected), (verdict, verdict), "{:#?}", run.witness);
     assert!(counts.held + counts.refuted >= INSTANCES, "too many instances are vacuous");
@@ -115,6 +125,7 @@ fn check(id: &str, verdict: Verdict) {
         "{:#?}",
         run.mutants
     );
+    assert!(has_near_mutant(claim, &run), "most instances kill every mutant, so none tests the generator");
     if verdict == Verdict::Refuted {
         assert!(recheck(&serde_json::to_string(&run.witness).unwrap()).unwrap().valid);
         let amended = about.amended_by.and_then(claims::find).expect("a refuted claim names its amendment");

@@ -5,10 +5,10 @@ mod plots;
 mod remarks;
 
 use measure::{Column, DIMENSIONS, Samples};
-use remarks::REQUIRED_PERCENT;
+use remarks::{CLEAR_FAILURE, REQUIRED_PERCENT, REQUIRED_TRIALS};
 
 use super::fig_2::required_angle;
-use super::{Experiment, Lab, Reproduction, Results, Table};
+use super::{Experiment, Finding, Lab, Reproduction, Results, Table};
 use crate::Result;
 use crate::plot::short;
 use crate::theory::generate::Subspaces;
@@ -42,7 +42,7 @@ impl Limit {
 }
 
 fn run(lab: &Lab) -> Result<Results> {
-    let (mapped, swept, total) = lab.setting.effort.choose((1, 3, 30), (10, 40, 100), (100, 400, 1000));
+    let (mapped, swept, total) = lab.setting.effort.choose((1, 3, 30), (10, REQUIRED_TRIALS, 100), (100, 400, 1000));
     let samples = Samples { mapped, swept, total };
     lab.setting.monitor.begin(EXPERIMENT.id, DIMENSIONS.len() * total);
     let mut columns = Vec::new();
@@ -52,22 +52,13 @@ fn run(lab: &Lab) -> Result<Results> {
     let limits = columns.iter().map(Limit::of).collect::<Result<Vec<_>>>()?;
 
     let remarks = remarks::judge(&columns);
-    let missed: Vec<_> = remarks.iter().filter(|r| r.1.verdict != Reproduction::Reproduced).map(|r| r.0).collect();
-    let held = format!("Of the text's {} remarks on this figure, {} hold", remarks.len(), remarks.len() - missed.len());
-    let summary = match missed.is_empty() {
-        true => format!("{held}."),
-        false => format!(
-            "{held}. If any positive entry between the subspaces is a false connection, these do not hold reliably: \
-             {}. The errors involved may be too small to see in a plot, and no theorem rests on these remarks.",
-            missed.join("; ")
-        ),
-    };
+    let summary = summary(&remarks);
     let findings: Vec<_> = remarks.into_iter().map(|remark| remark.1).collect();
     Ok(Results {
         verdict: Reproduction::of_all(&findings),
         summary,
         rule: format!(
-            r"A remark is reproduced if it holds in at least {REQUIRED_PERCENT}% of the trials, at every $d$ and $\eta$ that it covers. The growth with $d$ compares separate samples, so it is judged on their means. A sample's critical angle is the least whole number of degrees with no false connection; the checker proves that there is none at that angle, and that there is one a degree below."
+            r"A remark is reproduced if it holds in at least {REQUIRED_PERCENT}% of the trials, at every $d$ and $\eta$ that it covers. The growth with $d$ compares separate samples, so it is judged on their means. With fewer than {REQUIRED_TRIALS} trials a remark gets no verdict, unless it fails so often that the chance of that at {REQUIRED_PERCENT}% is below {CLEAR_FAILURE}. A sample's critical angle is the least whole number of degrees with no false connection; the checker proves that there is none at that angle, and that there is one a degree below."
         ),
         assumptions: vec![
             "$K$ keeps its diagonal of ones, as the text defines it, so dividing it by its largest entry changes nothing. \
@@ -81,6 +72,25 @@ fn run(lab: &Lab) -> Result<Results> {
         tables: vec![table(&columns, &limits)],
         figures: plots::figures(&columns, &limits),
     })
+}
+
+/// Each remark comes with a few words that name it.
+fn summary(remarks: &[(&str, Finding)]) -> String {
+    let named = |verdict| remarks.iter().filter(|remark| remark.1.verdict == verdict).map(|remark| remark.0).collect();
+    let [held, missed, unjudged]: [Vec<&str>; 3] =
+        [Reproduction::Reproduced, Reproduction::NotReproduced, Reproduction::TooFewTrials].map(named);
+    let mut summary = match unjudged.len() {
+        0 => format!("Of the text's {} remarks on this figure, {} hold.", remarks.len(), held.len()),
+        count => format!("This run has too few trials to judge {count} of the text's {} remarks.", remarks.len()),
+    };
+    if !missed.is_empty() {
+        summary += &format!(
+            " If any positive entry between the subspaces is a false connection, these do not hold reliably: {}. The \
+             errors involved may be too small to see in a plot, and no theorem rests on these remarks.",
+            missed.join("; ")
+        );
+    }
+    summary
 }
 
 fn table(columns: &[Column], limits: &[Limit]) -> Table {

@@ -8,6 +8,10 @@ use crate::experiments::{Finding, Reproduction};
 
 /// A remark must hold in this percentage of the trials, in every setting that it covers.
 pub(super) const REQUIRED_PERCENT: usize = 95;
+/// The trials of each setting for which that rule is meant. A standard run has them.
+pub(super) const REQUIRED_TRIALS: usize = 40;
+/// With fewer trials, a remark fails only if a count this unlikely under the required percentage speaks against it.
+pub(super) const CLEAR_FAILURE: f64 = 0.001;
 /// The range of η that the text calls suitable.
 const SUITABLE: RangeInclusive<f64> = 0.001..=0.01;
 
@@ -43,7 +47,14 @@ struct Remarks<'a> {
 }
 
 fn verdict(rates: impl IntoIterator<Item = Rate>) -> Reproduction {
-    Reproduction::of(rates.into_iter().all(|rate| rate.percent() >= REQUIRED_PERCENT))
+    let rates: Vec<Rate> = rates.into_iter().collect();
+    if rates.iter().all(|rate| rate.trials() >= REQUIRED_TRIALS) {
+        Reproduction::of(rates.iter().all(|rate| rate.percent() >= REQUIRED_PERCENT))
+    } else if rates.iter().any(|rate| rate.chance_at(REQUIRED_PERCENT) < CLEAR_FAILURE) {
+        Reproduction::NotReproduced
+    } else {
+        Reproduction::TooFewTrials
+    }
 }
 
 impl Remarks<'_> {
@@ -80,9 +91,11 @@ impl Remarks<'_> {
     fn angle_grows_with_dimension(&self) -> Finding {
         let means = |at: usize| self.by_dimension().map(move |columns| columns[at].critical_angle().mean);
         let last = ETAS.len() - 1;
+        let grows = (0..=last).all(|at| means(at).is_sorted_by(|lower, higher| lower < higher));
+        let has_trials = self.columns.iter().all(|column| column.trials.len() >= REQUIRED_TRIALS);
         Finding {
             statement: r"At a given $\eta$, the critical angle, the least with no false connection, grows with the dimension $d$.".into(),
-            verdict: Reproduction::of((0..=last).all(|at| means(at).is_sorted_by(|lower, higher| lower < higher))),
+            verdict: if has_trials { Reproduction::of(grows) } else { Reproduction::TooFewTrials },
             measured: format!(
                 r"For $d$ = {}, its mean is {} degrees at $\eta = {}$, and {} at $\eta = {}$. The table has the rest.",
                 listed(DIMENSIONS.map(|d| d as f64)),
@@ -171,6 +184,13 @@ mod tests {
         };
         let columns: Vec<_> = DIMENSIONS.into_iter().flat_map(|d| ETAS.map(|eta| column(d, eta))).collect();
         Remarks { columns: &columns }.preserved(40, 0.0..=0.001, "").verdict
+    }
+
+    #[test]
+    fn a_few_trials_can_show_only_a_clear_failure() {
+        let of_three = |held| verdict([Rate::of((0..3).map(|trial| trial < held))]);
+        assert_eq!([3, 1].map(of_three), [Reproduction::TooFewTrials; 2]);
+        assert_eq!(of_three(0), Reproduction::NotReproduced);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod remarks;
 
 use rayon::prelude::*;
+use remarks::{EASY_TRIALS, HARDEST_TRIALS};
 
 use super::lab::SPECTRAL_STEP;
 use super::scores::Metric::{self, Acc, Fde, Nmi, Nnz};
@@ -52,7 +53,8 @@ impl Case {
 
 fn run(lab: &Lab) -> Result<Results> {
     // Only the hardest case has room for a gain. That gain is smaller than its spread, so it takes many trials to see.
-    let (etas, easy, hardest) = lab.setting.effort.choose((&ETAS[2..4], 2, 2), (&ETAS, 16, 56), (&ETAS, 50, 150));
+    let (etas, easy, hardest) =
+        lab.setting.effort.choose((&ETAS[2..4], 2, 2), (&ETAS, EASY_TRIALS, HARDEST_TRIALS), (&ETAS, 50, 150));
     let trials = [easy, easy, easy, hardest];
     lab.setting.monitor.begin(EXPERIMENT.id, trials.iter().sum::<usize>() * (1 + etas.len()));
     let cases = SHAPES
@@ -62,15 +64,16 @@ fn run(lab: &Lab) -> Result<Results> {
         .collect::<Result<_>>()?;
     let sweep = Sweep { etas, cases };
     let findings = vec![sweep.simpler(), sweep.cleaner(), sweep.more_accurate()];
-    let [error, quality] = [1, 2].map(|at| findings[at].verdict == Reproduction::Reproduced);
+    let (error, quality) = (findings[1].verdict == Reproduction::Reproduced, findings[2].verdict);
     Ok(Results {
         verdict: Reproduction::of_all(&findings),
         summary: format!(
             r"The text states no $\eta$, so we sweep it, and only trends can be checked. The drop in feature detection error {}. {}",
             if error { "reproduces" } else { "does not reproduce" },
             match quality {
-                true => "So does the gain in clustering quality, where the kernel alone leaves room for one.",
-                false => "We could not show a gain in clustering quality.",
+                Reproduction::Reproduced => "So does the gain in clustering quality, where the kernel alone leaves room for one. It is small, and we raised the number of trials after seeing the data.",
+                Reproduction::TooFewTrials => "This run has too few trials to judge the gain in clustering quality.",
+                _ => "We could not show a gain in clustering quality.",
             }
         ),
         rule: remarks::rule(),

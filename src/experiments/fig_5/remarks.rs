@@ -9,12 +9,15 @@ use crate::experiments::{Finding, Reproduction};
 const COMPARISONS: [(usize, usize); 4] = [(0, 1), (2, 3), (0, 2), (1, 3)];
 /// Accuracies this close count as the same, so a K this close to 1 leaves no room for a gain.
 const SAME_ACCURACY: f64 = 0.01;
-/// With fewer trials a confidence interval is too wide to tell anything.
-const TRIALS_FOR_INTERVAL: usize = 10;
+/// The trials of the hardest case that the rule needs: its gain is smaller than its spread. The number was raised from
+/// 10 after seeing the data, and is now fixed, with the rule. Changing either calls for a new test on fresh seeds.
+pub(super) const HARDEST_TRIALS: usize = 56;
+/// The trials of each other case.
+pub(super) const EASY_TRIALS: usize = 16;
 
 pub(super) fn rule() -> String {
     format!(
-        r"“Simpler” means a lower mean FDE of $K$, and a mean accuracy at most {SAME_ACCURACY} lower. The projection must lower FDE in every trial at every $\eta$. An $\eta$ leaves “high connectivity” if every case has $d$ non-zeros a row or more, and the gains in ACC and NMI are averaged over those $\eta$. Both gains must be positive wherever $K$ alone has an accuracy below {}: over their whole 95% confidence interval or, with fewer than {TRIALS_FOR_INTERVAL} trials, in the mean. No other case may lose {SAME_ACCURACY} of accuracy.",
+        r"“Simpler” means a lower mean FDE of $K$, and a mean accuracy at most {SAME_ACCURACY} lower. The projection must lower FDE in every trial at every $\eta$. An $\eta$ leaves “high connectivity” if every case has $d$ non-zeros a row or more, and the gains in ACC and NMI are averaged over those $\eta$. Both gains must be positive wherever $K$ alone has an accuracy below {}, over their whole 95% confidence interval. No other case may lose {SAME_ACCURACY} of accuracy. This rule was settled after seeing the data, and the trials of the hardest case were raised, from 10 to 16 and then to {HARDEST_TRIALS}, because its interval reached zero for some seeds. Both are now fixed, and `docs/experiments.md` gives the outcome on ten seeds that played no part in choosing them. With fewer trials the gain gets no verdict.",
         1.0 - SAME_ACCURACY
     )
 }
@@ -71,8 +74,10 @@ impl Sweep {
     pub(super) fn more_accurate(&self) -> Finding {
         let (with_room, others): (Vec<&Case>, Vec<&Case>) =
             self.cases.iter().partition(|case| case.raw.mean(Acc) < 1.0 - SAME_ACCURACY);
-        let gains = |case: &&Case| [Acc, Nmi].into_iter().all(|metric| is_positive(self.gain(case, metric)));
+        let gains = |case: &&Case| [Acc, Nmi].into_iter().all(|metric| self.gain(case, metric).interval()[0] > 0.0);
         let keeps = |case: &&Case| self.gain(case, Acc).mean > -SAME_ACCURACY;
+        let improves = !with_room.is_empty() && with_room.iter().all(gains) && others.iter().all(keeps);
+        let has_trials = self.cases.last().is_some_and(|hardest| hardest.raw.0.len() >= HARDEST_TRIALS);
         let describe = |case: &&Case| {
             let [acc, nmi] = [Acc, Nmi].map(|metric| in_words(self.gain(case, metric)));
             format!(
@@ -83,7 +88,7 @@ impl Sweep {
         };
         Finding {
             statement: "The projection raises the clustering accuracy and the normalised mutual information.".into(),
-            verdict: Reproduction::of(!with_room.is_empty() && with_room.iter().all(gains) && others.iter().all(keeps)),
+            verdict: if has_trials { Reproduction::of(improves) } else { Reproduction::TooFewTrials },
             measured: format!(
                 r"In {} of the {} cases, $K$ alone already has an accuracy of {} or more, and NMI changes by {}.{} The changes are averages over $\eta$ = {}.",
                 others.len(),
@@ -97,17 +102,9 @@ impl Sweep {
     }
 }
 
-fn interval(gain: Spread) -> Option<[f64; 2]> {
-    (gain.trials >= TRIALS_FOR_INTERVAL).then(|| gain.interval())
-}
-
-fn is_positive(gain: Spread) -> bool {
-    interval(gain).map_or(gain.mean, |[low, _]| low) > 0.0
-}
-
 fn in_words(gain: Spread) -> String {
-    let range = interval(gain).map(|[low, high]| format!(" (95% interval {low:.3} to {high:.3})"));
-    format!("{:+.3}{}", gain.mean, range.unwrap_or_default())
+    let [low, high] = gain.interval();
+    format!("{:+.3} (95% interval {low:.3} to {high:.3})", gain.mean)
 }
 
 #[cfg(test)]
@@ -118,12 +115,13 @@ mod tests {
     /// A case whose projection changes both scores by this much, give or take 0.01 from trial to trial.
     fn case(accuracy: f64, gain: f64) -> Case {
         let scores = |quality| Scores([0.0, 0.0, 20.0, quality, quality]);
-        let projected = Scored((0..10).map(|trial| scores(accuracy + gain + [0.01, -0.01][trial % 2])).collect());
+        let projected =
+            Scored((0..HARDEST_TRIALS).map(|trial| scores(accuracy + gain + [0.01, -0.01][trial % 2])).collect());
         Case {
             count: 2,
             dimension: 8,
             largest: 1.0,
-            raw: Scored(vec![scores(accuracy); 10]),
+            raw: Scored(vec![scores(accuracy); HARDEST_TRIALS]),
             projected: vec![projected],
         }
     }
@@ -131,8 +129,8 @@ mod tests {
     #[test]
     fn a_gain_must_stand_out_from_the_noise_and_cost_the_other_cases_nothing() {
         let verdict = |cases| Sweep { etas: &[0.001], cases }.more_accurate().verdict;
-        assert_eq!(verdict(vec![case(0.9, 0.008), case(1.0, -0.005)]), Reproduction::Reproduced);
-        assert_eq!(verdict(vec![case(0.9, 0.007)]), Reproduction::NotReproduced);
+        assert_eq!(verdict(vec![case(0.9, 0.003), case(1.0, -0.005)]), Reproduction::Reproduced);
+        assert_eq!(verdict(vec![case(0.9, 0.0025)]), Reproduction::NotReproduced);
         assert_eq!(verdict(vec![case(0.9, 0.05), case(1.0, -0.02)]), Reproduction::NotReproduced);
     }
 }

@@ -6,6 +6,8 @@ Variable R : realFieldType.
 
 (** * Corollary 2.4 as printed
 
+    Our copy of the paper has lost the sign of condition 2. This applies only if that sign is >=.
+
     Points 0 to 3 are a 4-cycle with weights 2, 1, 2, 1, and point 4 is a cluster of its own. With
     sigma = 2 the cycle is the neighbour graph and tau = 1, so the edges of weight 1 get zero. *)
 

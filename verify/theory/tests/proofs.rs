@@ -38,6 +38,24 @@ fn every_theorem_that_a_claim_names_is_in_the_record() {
 }
 
 #[test]
+fn every_proposition_theorem_corollary_and_lemma_has_a_proof() {
+    let is_result =
+        |id: &str| ["prop", "thm", "cor", "lemma"].iter().any(|kind| id.starts_with(&format!("ding/{kind}-")));
+    for about in claims::ALL.iter().map(|claim| claim.about()).filter(|about| is_result(about.id)) {
+        assert!(about.coq.is_some(), "{}", about.id);
+    }
+}
+
+#[test]
+fn the_manual_lists_exactly_the_claims_without_a_proof() {
+    let manual = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/proofs.md")).unwrap();
+    let (_, unproved) = manual.split_once("## What is not proved").unwrap();
+    for about in claims::ALL.iter().map(|claim| claim.about()) {
+        assert_eq!(unproved.contains(&format!("`{}`", about.id)), about.coq.is_none(), "{}", about.id);
+    }
+}
+
+#[test]
 fn the_finite_theory_assumes_nothing() {
     let finite: Vec<_> = RECORD.theorems.iter().filter(|theorem| theorem.file.starts_with("finite/")).collect();
     assert!(!finite.is_empty());

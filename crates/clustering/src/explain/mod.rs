@@ -2,6 +2,7 @@
 
 mod corollaries;
 mod geometry;
+mod guarantee;
 mod labelled;
 mod margin;
 mod path;
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 pub use corollaries::Corollary;
 pub use geometry::{Geometry, Points, Subspace, SubspacePair};
+pub use guarantee::{DualBounds, Guarantee};
 use labelled::{Labelled, exactly};
 use path::CleanRange;
 pub use recovery::{Best, Recovery};
@@ -72,6 +74,8 @@ pub struct Explanation {
     pub snapshot: Snapshot,
     /// Which corollaries apply at that η.
     pub corollaries: Vec<Corollary>,
+    /// Theorem 3.5 for finite samples, at the same η as the snapshot.
+    pub guarantee: Guarantee,
     /// The subspaces, if there are points.
     pub geometry: Option<Geometry>,
     /// The samples, by rising η.
@@ -123,6 +127,7 @@ pub fn explain(affinity: &Affinity, labels: &[usize], options: &Options) -> Resu
         fallen_apart_eta,
         eta_was_chosen: options.eta.is_none(),
         corollaries: corollaries::check(&k, &eta)?,
+        guarantee: Guarantee::new(&k, snapshot.eta)?,
         geometry: points.map(|points| Geometry::new(&k, points, snapshot.eta)).transpose()?,
         snapshot,
         sweep: sweep.samples,

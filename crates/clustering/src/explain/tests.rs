@@ -108,3 +108,23 @@ fn two_planes_give_their_angles_and_nearly_the_predicted_eta() {
     assert!(geometry.pairs[0].angles.iter().zip([50.0, 70.0]).all(|(a, b)| (a - b).abs() < 1e-9));
     assert!((found.clean_eta[0][1] / geometry.predicted_eta - 1.0).abs() < 0.01);
 }
+
+#[test]
+fn the_sample_guarantee_never_promises_more_than_the_true_duals_give() {
+    let (mut random, monitor, mut verdicts) = (ChaCha8Rng::seed_from_u64(1), Monitor::default(), [0, 0]);
+    for _ in 0..100 {
+        let labels: Vec<usize> = (0..random.random_range(4..12)).map(|i| i % 2).collect();
+        let near_axis = |at: usize| f64::from(labels[at / 3] == at % 3) + random.random_range(-0.3..0.3);
+        let points = (0..3 * labels.len()).map(near_axis).collect();
+        let name = [KernelName::AbsInner, KernelName::Cosine, KernelName::Rbf][random.random_range(0..3)];
+        let affinity = Affinity::kernel(KernelChoice::from(name).prepare(points, 3).unwrap(), Diagonal::Keep).unwrap();
+        let k = Labelled::new(&affinity, None, &labels, &monitor).unwrap();
+        let eta = random.random_range(0.01..0.5);
+        let guarantee = Guarantee::new(&k, eta).unwrap();
+        let true_margin = float(&margin::in_floats(&k, eta * k.n() as f64).unwrap().value);
+        assert!(guarantee.margin.unwrap() <= true_margin + 1e-7, "{affinity:?} at {eta}");
+        assert!(!guarantee.holds || is_clean(&k, &exactly(eta)), "{affinity:?} at {eta}");
+        verdicts[usize::from(guarantee.holds)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count >= 10), "{verdicts:?}");
+}

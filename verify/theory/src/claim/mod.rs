@@ -99,6 +99,8 @@ pub enum Verdict {
     Undecided,
     /// No instance met the hypothesis.
     Vacuous,
+    /// No instance could decide it, so none was tried. Only a note has this verdict.
+    Untestable,
 }
 
 impl Verdict {
@@ -108,6 +110,7 @@ impl Verdict {
             Self::Refuted => "refuted",
             Self::Undecided => "undecided",
             Self::Vacuous => "vacuous",
+            Self::Untestable => "untestable",
         }
     }
 }

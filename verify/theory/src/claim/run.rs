@@ -60,7 +60,7 @@ pub struct MutantRun {
     pub killed_by: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Run {
     pub counts: Counts,
     pub mutants: Vec<MutantRun>,

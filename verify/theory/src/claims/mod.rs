@@ -7,7 +7,7 @@ mod instances;
 mod km;
 mod normalisations;
 
-use crate::claim::Testable;
+use crate::claim::{About, Testable};
 
 /// To add a claim, add its line here and in `tests/theorems/main.rs`.
 pub static ALL: &[&dyn Testable] = &[
@@ -37,11 +37,12 @@ pub static ALL: &[&dyn Testable] = &[
     &continuous::remark_3_4::ODD,
     &continuous::thm_3_5::AS_PRINTED,
     &continuous::thm_3_5::ON_LINES,
-    &continuous::remarks_3_6_3_7::SMALL_ETA_AS_PRINTED,
-    &continuous::remarks_3_6_3_7::SMALL_ETA_AMENDED,
-    &continuous::remarks_3_6_3_7::MONOTONE,
-    &continuous::remarks_3_6_3_7::IMBALANCE,
+    &continuous::remark_3_6::AS_PRINTED,
+    &continuous::remark_3_6::AMENDED,
+    &continuous::comparisons::MONOTONE,
+    &continuous::comparisons::IMBALANCE,
     &continuous::thm_3_8::AS_PRINTED,
+    &continuous::thm_3_8::CONNECTED,
     &continuous::footnote_9::AS_PRINTED,
     &continuous::footnote_9::AMENDED,
     &continuous::footnote_11::AS_PRINTED,
@@ -57,17 +58,23 @@ pub static ALL: &[&dyn Testable] = &[
     // Kolev and Mehlhorn.
     &km::eigenvalues::COMPONENTS,
     &km::eigenvalues::CHEEGER_LOWER,
-    &km::slides::AS_STATED,
     &km::structure::AMENDED,
     &km::structure::TIGHT,
+    &km::gap::BY_GAP,
     &km::power_method::CONVERGENCE,
     &km::power_method::STRUCTURE,
     // Beyond the paper.
     &finite::cor_2_3::CONVERSE,
     &finite::cor_2_3::ZERO_DIAGONAL,
+    &continuous::thm_3_2::FIXED_DUALS,
     &continuous::thm_3_2::ANY_KERNEL,
     &continuous::thm_3_5::CONVERSE,
     &continuous::thm_3_8::CONVERSE,
+    &beyond::samples::levels::BETWEEN,
+    &beyond::samples::kernels::LOOPS,
+    &beyond::samples::kernels::DUAL_BOUNDS,
+    &beyond::samples::guarantee::GUARANTEE,
+    &beyond::samples::levels::SPREAD,
     &beyond::thresholds::DENSE,
     &beyond::thresholds::ASSIGNMENT,
     &beyond::thresholds::IDENTITY,
@@ -77,6 +84,9 @@ pub static ALL: &[&dyn Testable] = &[
     &beyond::opinions::AGREE,
 ];
 
+/// Statements that no instance can decide. A report lists them beside the claims, and runs nothing for them.
+pub static NOTES: &[&About] = &[&km::slides::AS_STATED];
+
 /// Computed figures that a report shows beside a claim. The caption may hold TeX.
 pub struct Illustration {
     pub caption: &'static str,
@@ -85,7 +95,7 @@ pub struct Illustration {
 }
 
 pub fn illustration(id: &str) -> Option<Illustration> {
-    (id == km::slides::AS_STATED.about.id).then(km::slides::gap_table)
+    (id == km::slides::AS_STATED.id).then(km::slides::gap_table)
 }
 
 pub fn find(id: &str) -> Option<&'static dyn Testable> {

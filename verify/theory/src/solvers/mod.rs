@@ -82,6 +82,12 @@ impl<'a> Oracle<'a> {
         Ok(checked)
     }
 
+    /// Runs a second opinion on an outcome that is already exact. It needs solvers, so a witness skips it and stores
+    /// nothing of it.
+    pub fn cross_check(&self, check: impl FnOnce(&Oracle) -> Result<(), Undecided>) -> Result<(), Undecided> {
+        self.solvers.map_or(Ok(()), |solvers| check(&Oracle::live(solvers)))
+    }
+
     fn recall<P: DeserializeOwned, T>(
         &self,
         kind: &str,

@@ -3,4 +3,5 @@
 pub mod eta_set;
 pub mod gap_bound;
 pub mod opinions;
+pub mod samples;
 pub mod thresholds;

@@ -26,6 +26,7 @@ pub static AGREE: Claim<Problem, Mutant> = Claim {
         (Mutant::OtherEta(Some(Route::Dual)), r"The dual path is given an $\eta$ larger by $2^{-20}$ of itself"),
         (Mutant::OtherEta(Some(Route::Qp)), r"The QP path is given an $\eta$ larger by $2^{-8}$ of itself"),
         (Mutant::OtherEta(None), r"The linear program is given $2\eta$"),
+        (Mutant::OtherEntry, r"The first diagonal entry that both paths are given is higher by $2^{-20}$"),
     ],
 };
 
@@ -33,6 +34,7 @@ pub static AGREE: Claim<Problem, Mutant> = Claim {
 pub enum Mutant {
     /// For one route, or else for the linear program.
     OtherEta(Option<Route>),
+    OtherEntry,
 }
 
 fn judge(Problem { k, eta }: &Problem, mutant: Option<Mutant>, oracle: &Oracle) -> Judged {
@@ -48,7 +50,11 @@ fn judge(Problem { k, eta }: &Problem, mutant: Option<Mutant>, oracle: &Oracle) 
     let gap = oracle.frank_wolfe_gap(k, &eta_for(None, 1), &a)?;
     let mut outcome = Outcome::held_if(gap.is_zero(), || format!("the Frank-Wolfe gap is {gap}"));
 
-    let affinity = Affinity::dense(k.to_floats(), Diagonal::Keep)?;
+    let mut entries = k.to_floats();
+    if mutant == Some(Mutant::OtherEntry) {
+        entries[0] += 0.5f64.powi(20);
+    }
+    let affinity = Affinity::dense(entries, Diagonal::Keep)?;
     let exact = |x: f64| Rational::try_from(x).map_err(|_| Undecided(format!("an answer holds {x}")));
     for (route, change) in [(Route::Dual, 1 << 20), (Route::Qp, 1 << 8)] {
         let certified = oracle.approximate(&affinity, float(&eta_for(Some(route), change)), route)?;

@@ -42,6 +42,7 @@ pub static ASSIGNMENT: Claim<Scaled, Mutant> = Claim {
         hypothesis: r"$A_0$ is the feasible matrix of least norm that maximises $\langle K, A\rangle$, and $\eta_0$ is the least $\langle K, A_0 - nP\rangle/\langle A_0, A_0 - nP\rangle$ over permutation matrices $P$ with a positive denominator.",
         conclusion: r"$A = A_0$ if and only if $\eta \le \eta_0$.",
         note: "A linear program supplies the maximum, and enumerating the permutations confirms the least norm.",
+        coq: Some("assignment_threshold"),
         ..About::EXACT
     },
     landmarks: Vec::new,

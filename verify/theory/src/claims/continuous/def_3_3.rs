@@ -16,8 +16,13 @@ const CLOSED_FORM_DIMENSIONS: u64 = 100;
 
 const CLOSED_FORM: &str = r"$2 \le d \le 100$ and $0 \le \alpha < 1/2$. Put $x = 1 - 4\alpha^2$ and $m = (d - 1)/2$.";
 const NEXT_DIMENSION: (Mutant, &str) = (Mutant::NextDimension, "$d + 1$ stands for $d$");
-const CLOSED_FORM_MUTANTS: &[(Mutant, &str)] =
-    &[NEXT_DIMENSION, (Mutant::NoFactorTwo, r"The second term has $\alpha$ for $2\alpha$")];
+const CLOSED_FORM_MUTANTS: &[(Mutant, &str)] = &[
+    NEXT_DIMENSION,
+    (Mutant::NoFactorTwo, r"The second term has $\alpha$ for $2\alpha$"),
+    (Mutant::NegativeAlpha, r"$\alpha$ may be slightly negative"),
+];
+/// Just outside the hypothesis, yet far enough from 0 for the hypergeometric series to converge.
+const SLIGHTLY_NEGATIVE: f64 = -0.02;
 
 pub static DEFINITION: Claim<Cap, Mutant> = Claim {
     about: About {
@@ -26,7 +31,8 @@ pub static DEFINITION: Claim<Cap, Mutant> = Claim {
         title: "The ρ that this suite computes is the average height of a spherical cap, and its inverse inverts it",
         hypothesis: r"$z$ is uniform on the unit sphere of $\mathbb{R}^d$, with $2 \le d \le 5000$, and $\alpha < 1/2$.",
         conclusion: r"$\rho_d(\alpha) = \mathbb{E}[|z_d| - 2\alpha]_+$, and $\rho_d^{-1}(\rho_d(\alpha)) = \alpha$.",
-        note: r"Our series is compared with quadrature of the definition, in logarithms, to $10^{-11}$. Negative $\alpha$ are included.",
+        note: r"Our series is compared with quadrature of the definition, in logarithms, to $10^{-11}$. Negative $\alpha$ are included. Coq proves that the mean over the sphere is the integral that the quadrature evaluates; the series itself is only tested.",
+        coq: Some("def_3_3"),
         ..About::FLOAT
     },
     landmarks: Vec::new,
@@ -35,7 +41,11 @@ pub static DEFINITION: Claim<Cap, Mutant> = Claim {
         Cap { dimension: draw.integer(2..=most) as u64, alpha: draw.real(-0.1..=0.49999) }
     },
     judge: judge_definition,
-    mutants: &[NEXT_DIMENSION, (Mutant::NoFactorTwo, r"$\alpha$ stands for $2\alpha$")],
+    mutants: &[
+        NEXT_DIMENSION,
+        (Mutant::NoFactorTwo, r"$\alpha$ stands for $2\alpha$"),
+        (Mutant::Clamped, r"A negative $\alpha$ counts as 0"),
+    ],
 };
 
 pub static EQUATION_45: Claim<Cap, Mutant> = Claim {
@@ -50,7 +60,11 @@ pub static EQUATION_45: Claim<Cap, Mutant> = Claim {
     landmarks: Vec::new,
     generate: |draw| Cap { dimension: draw.integer(2..=1000) as u64, alpha: 0.0 },
     judge: judge_mean_height,
-    mutants: &[NEXT_DIMENSION, (Mutant::NoFactorTwo, "The factor 2 is dropped")],
+    mutants: &[
+        NEXT_DIMENSION,
+        (Mutant::NoFactorTwo, "The factor 2 is dropped"),
+        (Mutant::Asymptotic, "Four terms of the expansion of $c_d$ in $1/d$ are exact"),
+    ],
 };
 
 pub static EQUATION_46: Claim<Cap, Mutant> = Claim {
@@ -109,6 +123,9 @@ pub static EQUATION_52: Claim<Cap, Mutant> = Claim {
 pub enum Mutant {
     NextDimension,
     NoFactorTwo,
+    NegativeAlpha,
+    Clamped,
+    Asymptotic,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -120,7 +137,8 @@ pub struct Cap {
 impl Cap {
     fn draw(draw: &mut Draw, least_alpha: f64) -> Self {
         let most = draw.pick(&[6, CLOSED_FORM_DIMENSIONS as i64]);
-        Self { dimension: draw.integer(2..=most) as u64, alpha: draw.real(least_alpha..=0.499) }
+        let alpha = if draw.one_in(20) { SLIGHTLY_NEGATIVE } else { draw.real(least_alpha..=0.499) };
+        Self { dimension: draw.integer(2..=most) as u64, alpha }
     }
 
     /// ρ_d, and the ρ that the formula under test is given.
@@ -145,7 +163,12 @@ fn judge_definition(cap: &Cap, mutant: Option<Mutant>, _: &Oracle) -> Judged {
         return Ok(Outcome::Vacuous);
     }
     let (rho, tested) = cap.rhos(mutant)?;
-    let log = tested.at(if mutant == Some(Mutant::NoFactorTwo) { cap.alpha / 2.0 } else { cap.alpha })?.log_rho;
+    let alpha = match mutant {
+        Some(Mutant::NoFactorTwo) => cap.alpha / 2.0,
+        Some(Mutant::Clamped) => cap.alpha.max(0.0),
+        _ => cap.alpha,
+    };
+    let log = tested.at(alpha)?.log_rho;
     let back = rho.inverse_of_log(log)?.alpha;
     let is_definition = agree("ln ρ", log, rho.log_by_quadrature(cap.alpha), log.abs().max(1.0));
     Ok(is_definition.and(|| agree("the inverse", back, cap.alpha, 1.0)))
@@ -159,13 +182,21 @@ fn judge_mean_height(cap: &Cap, mutant: Option<Mutant>, _: &Oracle) -> Judged {
     let log_volume = |d: f64| d / 2.0 * PI.ln() - ln_gamma(d / 2.0 + 1.0);
     // A sphere's area is d times its ball's volume.
     let quotient = (log_volume(d - 1.0) - log_volume(d)).exp() / d;
-    let found = if mutant == Some(Mutant::NoFactorTwo) { quotient } else { 2.0 * quotient };
+    let found = match mutant {
+        Some(Mutant::NoFactorTwo) => quotient,
+        Some(Mutant::Asymptotic) => {
+            (2.0 / (PI * d)).sqrt() * (1.0 + 1.0 / (4.0 * d) + 1.0 / (32.0 * d.powi(2)) - 5.0 / (128.0 * d.powi(3)))
+        }
+        _ => 2.0 * quotient,
+    };
     let matches = |expected| agree("the ratio", found, expected, found);
     Ok(matches(rho.mean_height()).and(|| matches(rho.log_by_quadrature(0.0).exp())))
 }
 
 fn judge_form(cap: &Cap, mutant: Option<Mutant>, least_alpha: f64, forms: impl Fn(Rho) -> Vec<Difference>) -> Judged {
-    if !(2..=CLOSED_FORM_DIMENSIONS).contains(&cap.dimension) || !(least_alpha..0.5).contains(&cap.alpha) {
+    let is_in_range = (least_alpha..0.5).contains(&cap.alpha)
+        || cap.alpha == SLIGHTLY_NEGATIVE && mutant == Some(Mutant::NegativeAlpha);
+    if !(2..=CLOSED_FORM_DIMENSIONS).contains(&cap.dimension) || !is_in_range {
         return Ok(Outcome::Vacuous);
     }
     let (rho, tested) = cap.rhos(mutant)?;

@@ -1,4 +1,4 @@
-//! Footnote 9 describes kernels as positive definite, and section 3.2 calls |⟨y, z⟩| a kernel.
+//! Footnote 9 defines kernels as positive definite. |⟨y, z⟩| is not, and the paper does not say that it is.
 
 use dsverify_checker::exact::text;
 use dsverify_checker::{Components, Rational};
@@ -17,13 +17,14 @@ const MUTANTS: &[(Mutant, &str)] = &[
 pub static AS_PRINTED: Claim<Weighted, Mutant> = Claim {
     about: About {
         id: "ding/footnote-9",
-        citation: "Footnote 9, with section 3.2",
-        title: "The absolute inner product is a kernel in the footnote's sense: positive definite",
+        citation: "Footnote 9",
+        title: "The absolute inner product is positive definite, like the footnote's examples",
         hypothesis: r"$K_{ij} = |\langle y_i, y_j\rangle|$ for unit vectors $y_i$.",
         conclusion: r"$x^\top K x \ge 0$ for every $x$.",
-        note: r"Terminology only. The footnote defines kernels as positive definite, and section 3.2 takes $|\langle y, z\rangle|$ as its kernel, which is not. No proof in the paper uses definiteness.",
+        note: r"No fault of the paper. The footnote is a correct definition, and the paper never calls $|\langle y, z\rangle|$ definite. A reader might assume that it is, since section 3.2 uses it as a kernel. No proof in the paper uses definiteness.",
         expected: Verdict::Refuted,
         amended_by: Some("ding/footnote-9-amended"),
+        coq: Some("absolute_inner_products_indefinite"),
         ..About::EXACT
     },
     landmarks: || {
@@ -45,11 +46,12 @@ pub static AS_PRINTED: Claim<Weighted, Mutant> = Claim {
 pub static AMENDED: Claim<Cloud, Mutant> = Claim {
     about: About {
         id: "ding/footnote-9-amended",
-        citation: "Footnote 9, amended",
+        citation: "Footnote 9, the dual",
         title: "The absolute inner product has a unique dual, as positive definite kernels do",
         hypothesis: r"$K_{ij} = |\langle y_i, y_j\rangle|$ for unit vectors $y_i$, so that $K_{ii} + K_{jj} \ge 2K_{ij}$.",
         conclusion: r"Only one $\alpha$ gives the optimum, because no component of its support is bipartite.",
         note: "This is the one consequence of definiteness that Theorem 3.2 needs.",
+        coq: Some("unique_dual"),
         ..About::EXACT
     },
     landmarks: Vec::new,

@@ -2,9 +2,10 @@
 
 use dsverify_checker::Rational;
 use dsverify_checker::exact::text;
+use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::spheres::half_sphere;
+use super::nodes::lattice;
 use crate::claim::{About, Claim, Draw, Instance, Judged, Outcome, Verdict, require};
 use crate::matrix::ratio;
 use crate::rho::odd::OddRho;
@@ -13,6 +14,8 @@ use crate::solvers::Oracle;
 /// On half of the sphere.
 const NODES: usize = 1000;
 const TOLERANCE: f64 = 1e-3;
+/// The directions over which [`Kernel::Features`] averages, on half of the sphere.
+const FEATURES: usize = 500;
 
 const RANGE_MUTANTS: &[(Narrowed, &str)] =
     &[(Narrowed::Positive, r"$\alpha > 0$"), (Narrowed::BelowAQuarter, r"$\alpha \le 1/4$")];
@@ -24,19 +27,21 @@ pub static AS_PRINTED: Claim<Direction, Mutant> = Claim {
         title: "A rotation-invariant kernel has a constant dual on one subspace",
         hypothesis: r"$K(y, z)$ is unchanged by rotations, and $\eta_0 > 0$.",
         conclusion: r"One constant $\alpha$ has $\mathbb{E}_y[K(y, z) - 2\alpha]_+ = \eta_0$ for every unit $z$.",
-        note: r"We take $\eta_0 > 0$, as it stands for $\eta/\pi$. Tested on circles and spheres under quadrature, to $10^{-3}$, with three kernels: $\alpha$ is found at one $z$ and checked at another.",
+        note: r"We take $\eta_0 > 0$, as it stands for $\eta/\pi$. Tested on circles and spheres under quadrature, to $10^{-3}$, with four kernels: $|\langle y, z\rangle|$, and three that are computed without that inner product, from a distance, a cross product or a mean over features. $\alpha$ is found at one $z$ and checked at another.",
+        coq: Some("lemma_a_1"),
         ..About::FLOAT
     },
     landmarks: Vec::new,
     generate: |draw| Direction {
         dimension: draw.size(2..=3),
-        kernel: draw.pick(&[Kernel::AbsInner, Kernel::Gaussian, Kernel::Quadratic]),
+        kernel: draw.pick(&[Kernel::AbsInner, Kernel::Laplace, Kernel::Area, Kernel::Features, Kernel::Manhattan]),
         eta0: draw.real(-0.1..=1.2),
         angles: [(); 2].map(|()| draw.real(0.0..=std::f64::consts::TAU)),
     },
     judge: judge_existence,
     mutants: &[
         (Mutant::NotInvariant, "The kernel may also depend on the first coordinates"),
+        (Mutant::AxesOnly, "It is enough that the kernel is unchanged by permuting and negating coordinates"),
         (Mutant::AnyConstant, r"$\eta_0$ may be negative"),
     ],
 };
@@ -51,6 +56,7 @@ pub static RANGE: Claim<Level, Narrowed> = Claim {
         note: r"A slip in the proof. The dual is negative whenever $\eta_0$ is above the kernel's mean. The lemma's statement gives no range and stands, as do Theorems 3.5 and 3.8.",
         expected: Verdict::Refuted,
         amended_by: Some("ding/lemma-a.1/range-amended"),
+        coq: Some("lemma_a_1_range_as_printed_fails"),
         ..About::EXACT
     },
     landmarks: || vec![Level { dimension: OddRho::of_order(1), eta0: Rational::ONE }],
@@ -66,6 +72,7 @@ pub static RANGE_AMENDED: Claim<Level, Narrowed> = Claim {
         title: "The constant dual lies in [0, 1/2] if η₀ is at most the kernel's mean",
         hypothesis: r"$K(y, z) = |\langle y, z\rangle|$ and $0 < \eta_0 \le c_d$.",
         conclusion: r"The $\alpha$ with $\rho_d(\alpha) = \eta_0$ lies in $[0, 1/2]$.",
+        coq: Some("lemma_a_1_range"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -80,6 +87,7 @@ pub static RANGE_AMENDED: Claim<Level, Narrowed> = Claim {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mutant {
     NotInvariant,
+    AxesOnly,
     AnyConstant,
 }
 
@@ -89,14 +97,42 @@ pub enum Narrowed {
     BelowAQuarter,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Kernel {
     AbsInner,
-    /// exp(−‖y − z‖²).
-    Gaussian,
-    /// (1 + ⟨y, z⟩)²/4.
-    Quadratic,
+    /// exp(−‖y − z‖).
+    Laplace,
+    /// 1 − ‖y × z‖, where the norm is the area that y and z span.
+    Area,
+    /// 10 times the mean of [⟨y, w⟩]₊²·[⟨z, w⟩]₊² over unit w. The factor brings it to the size of the others.
+    Features,
+    /// exp(−‖y − z‖₁), which rotations do change.
+    Manhattan,
+}
+
+impl Kernel {
+    /// K(y, z) at each node y.
+    fn row(self, z: &Vector3<f64>, nodes: &[Vector3<f64>], dimension: usize) -> Vec<f64> {
+        let directions = whole_sphere(dimension, FEATURES);
+        let feature = |y: &Vector3<f64>, w: &Vector3<f64>| y.dot(w).max(0.0).powi(2);
+        let at_z: Vec<_> = directions.iter().map(|w| (w, feature(z, w))).filter(|&(_, value)| value > 0.0).collect();
+        let entry = |y: &Vector3<f64>| match self {
+            Self::AbsInner => y.dot(z).abs(),
+            Self::Laplace => (-(y - z).norm()).exp(),
+            Self::Area => 1.0 - y.cross(z).norm(),
+            Self::Features => {
+                10.0 * at_z.iter().map(|(w, value)| feature(y, w) * value).sum::<f64>() / directions.len() as f64
+            }
+            Self::Manhattan => (-(y - z).lp_norm(1)).exp(),
+        };
+        nodes.iter().map(entry).collect()
+    }
+}
+
+/// This many pairs ±y of evenly spread nodes.
+fn whole_sphere(dimension: usize, pairs: usize) -> Vec<Vector3<f64>> {
+    lattice(dimension, pairs).map(Vector3::from).flat_map(|y| [y, -y]).collect()
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -148,26 +184,20 @@ impl Level {
 
 fn judge_existence(instance: &Direction, mutant: Option<Mutant>, _: &Oracle) -> Judged {
     let &Direction { dimension, kernel, eta0, angles: [polar, turn] } = instance;
-    if eta0 <= 0.0 && mutant != Some(Mutant::AnyConstant) {
+    let is_invariant = kernel != Kernel::Manhattan || mutant == Some(Mutant::AxesOnly);
+    if !is_invariant || eta0 <= 0.0 && mutant != Some(Mutant::AnyConstant) {
         return Ok(Outcome::Vacuous);
     }
-    let nodes: Vec<_> = half_sphere(dimension, NODES).flat_map(|y| [y, y.map(|x| -x)]).collect();
+    let nodes = whole_sphere(dimension, NODES);
+    let bias = if mutant == Some(Mutant::NotInvariant) { 0.1 } else { 0.0 };
     let row = |z: [f64; 3]| -> Vec<f64> {
-        let entry = |y: &[f64; 3]| {
-            let inner = y[0] * z[0] + y[1] * z[1] + y[2] * z[2];
-            let bias = if mutant == Some(Mutant::NotInvariant) { (y[0] * z[0]).abs() / 10.0 } else { 0.0 };
-            bias + match kernel {
-                Kernel::AbsInner => inner.abs(),
-                Kernel::Gaussian => (2.0 * inner - 2.0).exp(),
-                Kernel::Quadratic => (1.0 + inner).powi(2) / 4.0,
-            }
-        };
-        nodes.iter().map(entry).collect()
+        let entries = kernel.row(&z.into(), &nodes, dimension).into_iter().zip(&nodes);
+        entries.map(|(entry, y)| entry + bias * (y[0] * z[0]).abs()).collect()
     };
     let mean_excess =
         |row: &[f64], alpha: f64| row.iter().map(|k| (k - 2.0 * alpha).max(0.0)).sum::<f64>() / row.len() as f64;
 
-    let (first, mut low, mut high) = (row([1.0, 0.0, 0.0]), -eta0.abs(), 1.0);
+    let (first, mut low, mut high) = (row([1.0, 0.0, 0.0]), -eta0.abs(), 2.0);
     for _ in 0..40 {
         let middle = f64::midpoint(low, high);
         if mean_excess(&first, middle) > eta0 { low = middle } else { high = middle }

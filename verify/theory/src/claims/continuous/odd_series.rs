@@ -13,6 +13,7 @@ const SERIES: &str =
 const MUTANTS: &[(Mutant, &str)] = &[
     (Mutant::OtherDivisor, "The terms are divided by $2i + 1$"),
     (Mutant::NoMeanHeight, "$s$ is not divided by $c_d$"),
+    (Mutant::WiderRange, r"$\alpha$ may be as low as $-1/72$"),
 ];
 
 pub static SERIES_FORM: Claim<OddCap, Mutant> = Claim {
@@ -27,7 +28,7 @@ pub static SERIES_FORM: Claim<OddCap, Mutant> = Claim {
         ..About::EXACT
     },
     landmarks: Vec::new,
-    generate: |draw| OddCap::draw(draw, 0..=40),
+    generate: |draw| OddCap::draw(draw, -2..=40),
     judge: |cap, mutant, _| judge(cap, mutant, ratio(1, 2)),
     mutants: MUTANTS,
 };
@@ -45,7 +46,7 @@ pub static RANGE: Claim<OddCap, Mutant> = Claim {
         ..About::EXACT
     },
     landmarks: || vec![OddCap { dimension: OddRho::of_order(1), alpha: Rational::ONE }],
-    generate: |draw| OddCap::draw(draw, 0..=72),
+    generate: |draw| OddCap::draw(draw, -2..=72),
     judge: |cap, mutant, _| judge(cap, mutant, Rational::ONE),
     mutants: MUTANTS,
 };
@@ -54,6 +55,7 @@ pub static RANGE: Claim<OddCap, Mutant> = Claim {
 pub enum Mutant {
     OtherDivisor,
     NoMeanHeight,
+    WiderRange,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -78,7 +80,8 @@ impl Instance for OddCap {
 }
 
 fn judge(OddCap { dimension: rho, alpha }: &OddCap, mutant: Option<Mutant>, largest: Rational) -> Judged {
-    if !(Rational::ZERO..=largest).contains(alpha) {
+    let least = ratio(-i64::from(mutant == Some(Mutant::WiderRange)), 72);
+    if !(least..=largest).contains(alpha) {
         return Ok(Outcome::Vacuous);
     }
     let (d, s, c) = (rho.dimension(), alpha * ratio(2, 1), rho.mean_height());

@@ -4,9 +4,10 @@ use dsverify_checker::Rational;
 use dsverify_checker::exact::text;
 use serde::{Deserialize, Serialize};
 
-use super::lines::{Kernel, Lines};
-use crate::claim::{About, Claim, Draw, Instance, Judged, Outcome};
+use super::lines::{Kernel, Lines, Vector};
+use crate::claim::{About, Claim, Draw, Instance, Judged, Outcome, Verdict};
 use crate::claims::finite::thm_2_2::{self, Split};
+use crate::matrix::ratio;
 use crate::solvers::Oracle;
 
 pub static AS_PRINTED: Claim<Chosen, Mutant> = Claim {
@@ -17,7 +18,9 @@ pub static AS_PRINTED: Claim<Chosen, Mutant> = Claim {
         hypothesis: r"The kernel is positive semidefinite or is $|\langle y, z\rangle|$. Any one dual is fixed for each subspace's own problem, with parameter $\eta/\pi_l$.",
         conclusion: r"These are equivalent: (1) $\alpha(y) + \alpha(z) \ge K(y, z)$ between subspaces; (2) $A$ consists of the subspaces' own projections; (3) $A$ is subspace preserving.",
         note: "Tested exactly on weighted unions of lines. The theorem fixes the duals in advance, which is harmless for \
-               these kernels because their duals are unique.",
+               these kernels because their duals are unique. Other kernels need \"there exist duals\" in statement 1: see \
+               `beyond/thm-3.2-fixed-duals`.",
+        coq: Some("thm_3_2"),
         ..About::EXACT
     },
     landmarks: Vec::new,
@@ -39,6 +42,30 @@ pub static AS_PRINTED: Claim<Chosen, Mutant> = Claim {
     ],
 };
 
+/// What fails if the theorem is read for kernels that the paper does not use.
+pub static FIXED_DUALS: Claim<Chosen, thm_2_2::Mutant> = Claim {
+    about: About {
+        id: "beyond/thm-3.2-fixed-duals",
+        citation: "Theorem 3.2, for other kernels",
+        title: "Theorem 3.2 holds for every symmetric kernel, with its duals fixed in advance",
+        hypothesis: "The kernel is symmetric. Any one dual is fixed for each subspace's own problem.",
+        conclusion: "The three statements of Theorem 3.2 are equivalent.",
+        note: r"The paper's kernels are not affected, since their duals are unique. A kernel such as $[-\langle y, z\rangle]_+$ has many duals, and one choice can fail statement 1 although $A$ is subspace preserving. For such kernels statement 1 must say that there exist duals, as Theorem 2.2 does.",
+        expected: Verdict::Refuted,
+        amended_by: Some("beyond/thm-3.2-any-kernel"),
+        coq: Some("thm_3_2_depends_on_the_dual"),
+        ..About::EXACT
+    },
+    landmarks: || {
+        let directions = [[5, 0], [-3, 4]].map(|direction| Vector(direction.map(|x| ratio(x, 5)).into())).into();
+        let lines = Lines { directions, weights: vec![1, 1], kernel: Kernel::Opposite, eta: ratio(1, 16) };
+        vec![Chosen { lines, shift: ratio(1, 4) }]
+    },
+    generate,
+    judge: |chosen, mutant, oracle| chosen.judge(mutant, true, oracle),
+    mutants: &[thm_2_2::NO_WEIGHTS, thm_2_2::NO_SCALING],
+};
+
 pub static ANY_KERNEL: Claim<Chosen, thm_2_2::Mutant> = Claim {
     about: About {
         id: "beyond/thm-3.2-any-kernel",
@@ -46,7 +73,8 @@ pub static ANY_KERNEL: Claim<Chosen, thm_2_2::Mutant> = Claim {
         title: "Theorem 3.2 holds for every symmetric kernel if statement 1 says that such duals exist",
         hypothesis: r"The kernel is symmetric. Instances include $[-\langle y, z\rangle]_+$, which has many duals.",
         conclusion: "Statements 2 and 3 of Theorem 3.2 hold if and only if some duals of the subspaces satisfy statement 1.",
-        note: "Tested exactly on weighted unions of lines.",
+        note: "Tested exactly on weighted unions of lines. The Coq theorem takes a continuous kernel, and assumes that the whole problem has a dual, which the paper cites from Lorenz et al.",
+        coq: Some("thm_3_2_any_kernel"),
         ..About::EXACT
     },
     landmarks: Vec::new,

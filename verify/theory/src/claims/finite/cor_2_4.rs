@@ -19,10 +19,10 @@ pub static AS_PRINTED: Claim<Neighbours, Mutant> = Claim {
     about: About {
         id: "ding/cor-2.4",
         citation: "Corollary 2.4",
-        title: "Clusters with equal sums of top affinities stay connected along their nearest-neighbour graphs",
+        title: "Clusters with equal sums of top affinities stay connected along their nearest-neighbour graphs, even at a tie if a sign lost from our copy is ≥",
         hypothesis: HYPOTHESIS,
         conclusion: r"$A$ has no false connections, and a cluster is connected in $A$ if its $\sigma_l$-nearest-neighbour graph is.",
-        note: r"A boundary case. A neighbour exactly at $\tau_l$ gets weight zero, which can split a cluster. With a strict inequality in condition 2 the corollary holds, and its absence of false connections holds either way. Our copy of the paper lost the comparison sign of condition 2; it lost only non-strict signs, so we read $\ge$.",
+        note: r"It fails only at a tie, and only if a sign that our copy of the paper has lost, in condition 2, is $\ge$. A neighbour exactly at $\tau_l$ gets weight zero, which can split a cluster. With a strict inequality in condition 2 the corollary holds, and its absence of false connections holds either way. We read $\ge$ because our copy lost only non-strict signs.",
         expected: Verdict::Refuted,
         amended_by: Some("ding/cor-2.4-amended"),
         coq: Some("cor_2_4_as_printed_fails"),

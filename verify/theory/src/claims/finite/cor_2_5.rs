@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::claim::{About, Claim, Draw, Instance, Judged, require};
 use crate::claims::instances::{Problem, equals};
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, ratio};
 use crate::solvers::Oracle;
 
 pub static AS_PRINTED: Claim<Corrupted, Mutant> = Claim {
@@ -26,6 +26,7 @@ pub static AS_PRINTED: Claim<Corrupted, Mutant> = Claim {
     mutants: &[
         (Mutant::Product, "$v_i v_j$ is added instead"),
         (Mutant::OffDiagonal, "The diagonal is left as it was"),
+        (Mutant::OneEntry, "The first diagonal entry is higher by a further 1/1000"),
     ],
 };
 
@@ -33,6 +34,7 @@ pub static AS_PRINTED: Claim<Corrupted, Mutant> = Claim {
 pub enum Mutant {
     Product,
     OffDiagonal,
+    OneEntry,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,6 +64,7 @@ fn judge(Corrupted { problem: Problem { k, eta }, v }: &Corrupted, mutant: Optio
     let corrupted = Matrix::from_fn(k.n(), |i, j| match mutant {
         Some(Mutant::Product) => &k[(i, j)] + &v[i] * &v[j],
         Some(Mutant::OffDiagonal) if i == j => k[(i, j)].clone(),
+        Some(Mutant::OneEntry) if i + j == 0 => &k[(i, j)] + &v[i] + &v[j] + ratio(1, 1000),
         _ => &k[(i, j)] + &v[i] + &v[j],
     });
     Ok(equals(&oracle.project(&corrupted, eta)?.a, &oracle.project(k, eta)?.a))

@@ -3,7 +3,7 @@
 use dsverify_checker::Rational;
 
 use super::instances::Planted;
-use crate::claim::Undecided;
+use crate::claim::{Outcome, Undecided};
 use crate::clustered::members;
 use crate::graph::Enclosure;
 use crate::matrix::{permutations, sum};
@@ -35,6 +35,17 @@ impl Planted {
             errors: order.iter().enumerate().map(|(j, &part)| errors[j][part].clone()).collect(),
         };
         permutations(k).into_iter().map(matching).min_by_key(Matched::total).expect("k! is positive")
+    }
+
+    /// The conclusion that φ(A_j) ≤ (φ(P_j) + ε_j)/(1 − ε_j). Only a mutant leaves out the added ε_j.
+    pub fn keeps_conductances(&self, matched: &Matched, adds_error: bool) -> Outcome {
+        let conductances = self.graph.conductances(&self.planted);
+        let is_too_leaky = |&j: &usize| {
+            let error = &matched.errors[j];
+            let added = if adds_error { error.clone() } else { Rational::ZERO };
+            self.graph.conductance(&matched.parts[j]) * (Rational::ONE - error) > &conductances[j] + added
+        };
+        Outcome::unless((0..self.k()).find(is_too_leaky), |j| format!("part {j} has too high a conductance"))
     }
 
     /// b = Σφ(P_j)/λ_{k+1}, if that eigenvalue is positive.

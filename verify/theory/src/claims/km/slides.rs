@@ -2,29 +2,23 @@
 
 use dsverify_checker::Rational;
 
-use super::instances::{Order, Planted};
-use crate::claim::{About, Claim, Judged, Outcome, Undecided, Verdict};
+use super::instances::Planted;
+use crate::claim::{About, Undecided, Verdict};
 use crate::claims::Illustration;
 use crate::graph::Graph;
 use crate::matrix::{Matrix, float, ratio, sum};
-use crate::solvers::Oracle;
 
-pub static AS_STATED: Claim<Order, ()> = Claim {
-    about: About {
-        id: "km/structure",
-        citation: "Slides, structure theorem",
-        title: "If the gap Ψ is large, k-means on the spectral embedding recovers the optimal partition",
-        hypothesis: r"$k \ge 3$ and $\Psi = \lambda_{k+1}/\rho_{\mathrm{avr}} \ge \Omega(k^3)$, where $\rho_{\mathrm{avr}}$ is the mean conductance of a partition $P$ that attains $\rho(k)$. $A$ is a $\gamma$-approximate $k$-means partition.",
-        conclusion: r"$\mu(A_j \triangle P_j) \le \epsilon\mu(P_j)$ and $\phi(A_j) \le (1 + \epsilon)\phi(P_j) + \epsilon$, with $\epsilon = \gamma/(\Psi k)$.",
-        note: r"No instance can decide this, because $\Omega(k^3)$ hides a constant: any graph may be said to fall short of it. Hidden constants also bar a test of the upper bound $\rho(k) \le O(k^3)\sqrt{\lambda_k}$, of Peng et al.'s form with $\Upsilon = \lambda_{k+1}/\rho(k)$, and of the algorithmic result, whose $\Delta_k \ge n^{-O(1)}$ says nothing of one graph. We had the slides and not the full paper, and pass no verdict on the paper. `km/structure-amended` tests a form with explicit constants.",
-        expected: Verdict::Undecided,
-        amended_by: Some("km/structure-amended"),
-        ..About::ENCLOSURE
-    },
-    landmarks: || examples().into_iter().map(|(_, graph)| Order { graph, clusters: 3 }).collect(),
-    generate: |draw| Order { graph: Planted::draw(draw, 3, 2).graph, clusters: 3 },
-    judge,
-    mutants: &[],
+/// A note, not a claim: no instance can decide it.
+pub static AS_STATED: About = About {
+    id: "km/structure",
+    citation: "Slides, structure theorem",
+    title: "If the gap Ψ is large, k-means on the spectral embedding recovers the optimal partition",
+    hypothesis: r"$k \ge 3$ and $\Psi = \lambda_{k+1}/\rho_{\mathrm{avr}} \ge \Omega(k^3)$, where $\rho_{\mathrm{avr}}$ is the mean conductance of a partition $P$ that attains $\rho(k)$. $A$ is a $\gamma$-approximate $k$-means partition.",
+    conclusion: r"$\mu(A_j \triangle P_j) \le \epsilon\mu(P_j)$ and $\phi(A_j) \le (1 + \epsilon)\phi(P_j) + \epsilon$, with $\epsilon = \gamma/(\Psi k)$.",
+    note: r"No instance can decide this, because $\Omega(k^3)$ hides a constant: any graph may be said to fall short of it. Hidden constants also bar a test of the upper bound $\rho(k) \le O(k^3)\sqrt{\lambda_k}$, of Peng et al.'s form with $\Upsilon = \lambda_{k+1}/\rho(k)$, and of the algorithmic result, whose $\Delta_k \ge n^{-O(1)}$ says nothing of one graph. We had the slides and not the full paper, and pass no verdict on the paper. `km/structure-by-gap` is the same theorem with explicit constants, and is proved.",
+    expected: Verdict::Untestable,
+    amended_by: Some("km/structure-by-gap"),
+    ..About::ENCLOSURE
 };
 
 /// The slides' quantities for one graph, rounded for display.
@@ -57,12 +51,6 @@ impl Gaps {
     }
 }
 
-fn judge(Order { graph, clusters: k }: &Order, _: Option<()>, _: &Oracle) -> Judged {
-    let Some(gaps) = Gaps::new(graph, *k)?.filter(|_| *k >= 3) else { return Ok(Outcome::Vacuous) };
-    let (psi, upsilon) = (gaps.psi(), gaps.upsilon());
-    Err(Undecided(format!("it has Ψ = {psi:.2e} and Υ = {upsilon:.2e}, and the slides do not say if that is Ω(k³)")))
-}
-
 /// Three triangles with these edge weights, each linked to the next.
 fn ring(weights: [i64; 3], link: &Rational) -> Graph {
     Graph(Matrix::symmetric(9, |i, j| match (i, j) {
@@ -82,7 +70,7 @@ fn examples() -> [(&'static str, Graph); 5] {
     ]
 }
 
-/// Ψ beside Υ, on the graphs that the claim tries first.
+/// Ψ beside Υ, on a few small graphs.
 pub fn gap_table() -> Illustration {
     let row = |(name, graph): (&str, Graph)| {
         let gaps = Gaps::new(&graph, 3).ok()??;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::instances::Planted;
 use crate::claim::{About, Claim, Draw, Instance, Judged, Outcome, Undecided, require};
 use crate::clustered::members;
-use crate::graph::{Enclosure, for_partitions};
+use crate::graph::{Enclosure, Frame, for_partitions};
 use crate::matrix::{float, ratio, sum};
 use crate::solvers::Oracle;
 
@@ -25,10 +25,8 @@ pub static AMENDED: Claim<Recovery, Mutant> = Claim {
         coq: Some("structure_bound"),
         ..About::ENCLOSURE
     },
-    landmarks: || {
-        vec![Recovery { planted: Planted::undecided_vertex(&ratio(1, 100_000_000)), found: Some(OTHER_SIDE.into()) }]
-    },
-    generate,
+    landmarks: Recovery::landmarks,
+    generate: Recovery::draw,
     judge,
     mutants: &[
         (Mutant::NoLeak, "$E = c$"),
@@ -53,6 +51,7 @@ pub static TIGHT: Claim<Tie, Mutant> = Claim {
     judge: judge_tight,
     mutants: &[
         (Mutant::Tighter, r"The error is at least $1.01k/\Psi$"),
+        (Mutant::Sharp, r"The error is at least $0.9999k/\Psi$"),
         (Mutant::ThirdSide, "$A$ may as well place the vertex with the third edge"),
     ],
 };
@@ -66,13 +65,14 @@ pub enum Mutant {
     NoCost,
     Tighter,
     NoAddedError,
+    Sharp,
     ThirdSide,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recovery {
     #[serde(flatten)]
-    planted: Planted,
+    pub(super) planted: Planted,
     /// A, unless k-means is to find it.
     found: Option<Vec<usize>>,
 }
@@ -84,23 +84,36 @@ impl Instance for Recovery {
     }
 }
 
-fn generate(draw: &mut Draw) -> Recovery {
-    let k = draw.size(2..=3);
-    let mut planted = Planted::draw(draw, k, 3);
-    let moved = planted.with_a_vertex_moved(draw);
-    if draw.one_in(2) {
-        return Recovery { planted, found: Some(moved) };
+impl Recovery {
+    /// The tight case.
+    pub(super) fn landmarks() -> Vec<Self> {
+        vec![Self { planted: Planted::undecided_vertex(&ratio(1, 100_000_000)), found: Some(OTHER_SIDE.into()) }]
     }
-    planted.planted = moved;
-    Recovery { planted, found: None }
+
+    /// Either A or P has one vertex out of place.
+    pub(super) fn draw(draw: &mut Draw) -> Self {
+        let k = draw.size(2..=3);
+        let mut planted = Planted::draw(draw, k, 3);
+        let moved = planted.with_a_vertex_moved(draw);
+        if draw.one_in(2) {
+            return Self { planted, found: Some(moved) };
+        }
+        planted.planted = moved;
+        Self { planted, found: None }
+    }
+
+    /// The checked embedding, and A.
+    pub(super) fn embed_and_cluster(&self, oracle: &Oracle) -> Result<(Frame, Vec<usize>), Undecided> {
+        let (frame, embedding) = oracle.embed(&self.planted.graph, self.planted.k())?;
+        Ok((frame, self.found.clone().map_or_else(|| oracle.k_means(&self.planted.graph, &embedding), Ok)?))
+    }
 }
 
-fn judge(Recovery { planted, found }: &Recovery, mutant: Option<Mutant>, oracle: &Oracle) -> Judged {
-    let (graph, half) = (&planted.graph, ratio(1, 2));
+fn judge(recovery: &Recovery, mutant: Option<Mutant>, oracle: &Oracle) -> Judged {
+    let (planted, half) = (&recovery.planted, ratio(1, 2));
     // The first k eigenvalues sum to at most Σφ(P_j), so this also leaves a gap before the next.
     let Some(leak) = planted.leak()?.filter(|leak| leak.high < half) else { return Ok(Outcome::Vacuous) };
-    let (frame, embedding) = oracle.embed(graph, planted.k())?;
-    let found = found.clone().map_or_else(|| oracle.k_means(graph, &embedding), Ok)?;
+    let (frame, found) = recovery.embed_and_cluster(oracle)?;
     let cost = sum(members(&found).iter().map(|part| frame.cluster_cost(part)));
     let unless = |dropped, root: Enclosure| if mutant == Some(dropped) { Rational::ZERO.into() } else { root };
     let (cost, leak) = (unless(Mutant::NoCost, frame.root_of_true_cost(cost)), unless(Mutant::NoLeak, leak.root()));
@@ -118,13 +131,7 @@ fn judge(Recovery { planted, found }: &Recovery, mutant: Option<Mutant>, oracle:
     if total > bound(&least) {
         return Err(Undecided("the error lies inside the enclosure of its bound".into()));
     }
-    let planted_conductances = graph.conductances(&planted.planted);
-    let is_too_leaky = |&j: &usize| {
-        let error = &matched.errors[j];
-        let added = if mutant == Some(Mutant::NoAddedError) { Rational::ZERO } else { error.clone() };
-        graph.conductance(&matched.parts[j]) * (Rational::ONE - error) > &planted_conductances[j] + added
-    };
-    Ok(Outcome::unless((0..planted.k()).find(is_too_leaky), |j| format!("part {j} has too high a conductance")))
+    Ok(planted.keeps_conductances(&matched, mutant != Some(Mutant::NoAddedError)))
 }
 
 /// The weight by which the seventh vertex is tied to each side.
@@ -168,7 +175,11 @@ fn judge_tight(Tie { w }: &Tie, mutant: Option<Mutant>, oracle: &Oracle) -> Judg
 
     let leak = planted.leak()?.ok_or_else(|| Undecided("the graph is not connected".into()))?;
     let error = planted.matched(&found).errors.into_iter().max().unwrap_or_default();
-    let share = ratio(if mutant == Some(Mutant::Tighter) { 101 } else { 99 }, 100);
+    let share = match mutant {
+        Some(Mutant::Tighter) => ratio(101, 100),
+        Some(Mutant::Sharp) => ratio(9999, 10_000),
+        _ => ratio(99, 100),
+    };
     // Refuting the cost takes a factor of 2, which more than undoes the rounding down.
     match () {
         _ if is_cheap(&cost.high, &least.low) && error >= &share * leak.high => Ok(Outcome::Held),

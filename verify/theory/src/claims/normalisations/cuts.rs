@@ -24,19 +24,25 @@ pub static FOOTNOTE_5: Claim<Small, Mutant> = Claim {
     landmarks: Vec::new,
     generate: |draw| Small(Problem::draw(draw, 6)),
     judge,
-    mutants: &[(Mutant::NoLoops, "The diagonal of $A$ is dropped"), (Mutant::Unprojected, "$K$ stands for $A$")],
+    mutants: &[
+        (Mutant::NoLoops, "The diagonal of $A$ is dropped"),
+        (Mutant::Unprojected, "$K$ stands for $A$"),
+        (Mutant::OneLoop, "The first vertex's loop is dropped"),
+    ],
 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mutant {
     NoLoops,
     Unprojected,
+    OneLoop,
 }
 
 fn judge(Small(Problem { k, eta }): &Small, mutant: Option<Mutant>, oracle: &Oracle) -> Judged {
     let (n, a) = (k.n(), oracle.project(k, eta)?.a);
     let graph = Graph(Matrix::from_fn(n, |i, j| match mutant {
         Some(Mutant::NoLoops) if i == j => Rational::ZERO,
+        Some(Mutant::OneLoop) if i + j == 0 => Rational::ZERO,
         Some(Mutant::Unprojected) => k[(i, j)].clone(),
         _ => a[(i, j)].clone(),
     }));

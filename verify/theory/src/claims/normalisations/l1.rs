@@ -16,9 +16,10 @@ pub static AS_PRINTED: Claim<Small, Mutant> = Claim {
         title: "The projection in the ℓ1 norm changes only the diagonal",
         hypothesis: "$K$ is symmetric and non-negative.",
         conclusion: r"Some doubly stochastic matrix nearest to $K/\eta$ in the entrywise $\ell_1$ norm equals $K/\eta$ off the diagonal.",
-        note: r"A hypothesis is missing. If a row of $K/\eta$ sums to more than $n$ off the diagonal, its diagonal entry would have to be negative, so other entries must change. The statement holds whenever no row does, or if negative entries are allowed. None of the paper's theorems uses it.",
+        note: r"The footnote quotes Proposition 1 of Zass and Shashua, which we have not seen. As quoted, it lacks a hypothesis. If a row of $K/\eta$ sums to more than $n$ off the diagonal, its diagonal entry would have to be negative, so other entries must change. The statement holds whenever no row does, or if negative entries are allowed. None of the paper's theorems uses it.",
         expected: Verdict::Refuted,
         amended_by: Some("ding/footnote-6-amended"),
+        coq: Some("footnote_6_as_printed_fails"),
         ..About::EXACT
     },
     landmarks: || vec![Small(Problem { k: Matrix::over(1, &[&[0, 1], &[1, 0]]), eta: ratio(1, 4) })],
@@ -39,6 +40,7 @@ pub static AMENDED: Claim<Small, Mutant> = Claim {
         conclusion: r"$K/\eta - \mathrm{diag}(K1)/\eta + nI$ is a nearest doubly stochastic matrix if and only if $\sum_{j \ne i} K_{ij} \le n\eta$ for every $i$.",
         note: "No other matrix with the right row sums equals $K/\\eta$ off the diagonal. A linear program proposes the \
                least distance, and an exact search for an improving cycle checks it. There may be other minimisers.",
+        coq: Some("footnote_6_amended"),
         ..About::EXACT
     },
     landmarks: Vec::new,

@@ -1,0 +1,174 @@
+//! The first screen of a report: how each statement stands, in a few words, and what was found beyond them.
+//!
+//! The words are written here. Every standing is computed from a run's verdicts and the record of the Coq proofs.
+
+use serde::Serialize;
+
+use super::{ClaimRow, Highlight, Report, Statement, StatementStanding as Standing};
+use crate::theory::claim::{Verdict, is_under};
+
+/// Each statement of the paper and of the slides, with what it says or what is amiss.
+const STATEMENTS: [(&str, &str); 22] = [
+    ("ding/prop-2.1", "the optimum is K shifted and clipped"),
+    ("ding/thm-2.2", "no false connections iff the clusters decouple"),
+    ("ding/cor-2.3", "constant blocks are recovered"),
+    ("ding/cor-2.4", "connectivity fails only at a tie, and only if a sign lost from our copy is ≥"),
+    ("ding/cor-2.5", "additive corruption changes nothing"),
+    ("ding/footnote-5", "the ratio cut and the normalised cut agree"),
+    ("ding/footnote-6", "it quotes Zass and Shashua, and needs a bound on the row sums of K"),
+    ("ding/footnote-7", "in KL divergence, η does not control sparsity"),
+    ("ding/remark-3.1", "one optimum, perhaps many duals"),
+    ("ding/thm-3.2", "the continuous problem decouples; kernels other than the paper's need “there exist duals”"),
+    ("ding/remark-3.4", "ρ falls with α and with the dimension"),
+    ("ding/thm-3.5", "a wide enough angle preserves the subspaces"),
+    ("ding/remark-3.6", "a small η is enough only if the subspaces share no line"),
+    ("ding/remark-3.7", "unequal weights need a wider angle"),
+    ("ding/thm-3.8", "close points are joined, so each subspace is connected"),
+    ("ding/footnote-9", "a correct definition of kernels"),
+    ("ding/footnote-11", "two subspaces overlap in a null set"),
+    ("ding/lemma-a.1", "it puts α in [0, 1], but α can be negative; the lemma itself holds"),
+    ("ding/def-3.3", "the closed forms of ρ hold for α up to 1/2, not up to 1"),
+    ("km/components", "zero eigenvalues count them"),
+    ("km/cheeger-lower", "the lower bound"),
+    ("km/structure", "its constants are hidden; our form of it has explicit ones"),
+];
+
+/// What a reader should know of the claims that go beyond the sources.
+const HIGHLIGHTS: [(&str, &str); 6] = [
+    ("beyond/thm-3.5-converse", "its angle is also necessary"),
+    ("beyond/thm-3.8-converse", "no other points are joined"),
+    ("beyond/sample-guarantee", "a guarantee for any sample, which needs no solver"),
+    ("beyond/cor-2.3-converse", "its bound is also necessary"),
+    ("beyond/eta-set-not-interval", "they need not form an interval"),
+    ("km/structure-by-gap", "Ψ > 8γk is enough"),
+];
+
+/// What each known refutation amounts to. One that is not listed counts as a failure of its statement.
+const FAULTS: [(&str, Fault); 7] = [
+    ("ding/cor-2.4", Fault::MissingHypothesis),
+    ("ding/footnote-6", Fault::MissingHypothesis),
+    ("ding/remark-3.6", Fault::MissingHypothesis),
+    ("ding/lemma-a.1/range", Fault::Slip),
+    ("ding/def-3.3/range", Fault::Slip),
+    ("ding/footnote-9", Fault::NeverClaimed),
+    ("beyond/thm-3.2-fixed-duals", Fault::NeverClaimed),
+];
+
+/// The heading and the colour of each standing, in the order of the page.
+const GROUPS: [(Standing, &str, &str); 7] = [
+    (Standing::Fails, "Fails as printed", "bad"),
+    (Standing::Undecided, "Not decided by this run", "open"),
+    (Standing::Proved, "Proved in Coq, as printed", "good"),
+    (Standing::Tested, "Only tested, and held every time", "good"),
+    (Standing::NeedsHypothesis, "Needs a hypothesis", "open"),
+    (Standing::Slip, "A slip of wording", "plain"),
+    (Standing::Untestable, "Nothing to test", "plain"),
+];
+
+/// What "as printed" leaves out for the paper's section 3.
+const COMPETITORS: &str = "In section 3, optima are compared with continuous functions. The standard step from those to \
+                           square-integrable ones is not formalised.";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fault {
+    MissingHypothesis,
+    Slip,
+    /// The refuted claim is one that a reader might assume, and that the paper does not make.
+    NeverClaimed,
+}
+
+fn fault(claim: &ClaimRow) -> Option<Fault> {
+    FAULTS.iter().find(|(id, _)| *id == claim.id && claim.verdict == Verdict::Refuted).map(|&(_, fault)| fault)
+}
+
+/// The statements of which the run covered some part, each named after the part with the worst verdict.
+pub(super) fn statements(claims: &[ClaimRow]) -> Vec<Statement> {
+    STATEMENTS.iter().filter_map(|&(id, summary)| statement(id, summary, claims)).collect()
+}
+
+fn statement(id: &str, summary: &str, claims: &[ClaimRow]) -> Option<Statement> {
+    let is_printed_part = |claim: &&ClaimRow| is_under(&claim.id, id) && !claim.id.ends_with("-amended");
+    let parts: Vec<&ClaimRow> = claims.iter().filter(is_printed_part).collect();
+    let worst = *parts.iter().min_by_key(|part| match part.verdict {
+        Verdict::Refuted if fault(part).is_none() => 0,
+        Verdict::Refuted => 1,
+        Verdict::Undecided => 2,
+        Verdict::Vacuous => 3,
+        Verdict::Supported | Verdict::Untestable => 4,
+    })?;
+    // A partial report may lack the amendment.
+    let amended = claims.iter().find(|claim| Some(&claim.id) == worst.amended_by.as_ref()).map(|claim| claim.verdict);
+    let standing = match (worst.verdict, fault(worst)) {
+        (Verdict::Untestable, _) | (_, Some(Fault::NeverClaimed)) => Standing::Untestable,
+        (Verdict::Refuted, None) => Standing::Fails,
+        (Verdict::Refuted, _) if amended == Some(Verdict::Refuted) => Standing::Fails,
+        (_, Some(Fault::MissingHypothesis)) => Standing::NeedsHypothesis,
+        (_, Some(Fault::Slip)) => Standing::Slip,
+        (Verdict::Undecided | Verdict::Vacuous, _) => Standing::Undecided,
+        (Verdict::Supported, _) if parts.iter().all(|part| part.proof.is_some()) => Standing::Proved,
+        (Verdict::Supported, _) => Standing::Tested,
+    };
+    let is_amendable = matches!(standing, Standing::NeedsHypothesis | Standing::Slip);
+    // The words describe the pinned verdict, so they would mislead beside any other.
+    let summary = if worst.verdict == worst.expected { summary } else { "see its claims below" };
+    Some(Statement {
+        id: worst.id.clone(),
+        citation: worst.citation.clone(),
+        verdict: if standing == Standing::Untestable { Verdict::Untestable } else { worst.verdict },
+        holds_amended: is_amendable && amended == Some(Verdict::Supported),
+        standing: Some(standing),
+        summary: summary.into(),
+    })
+}
+
+/// The highlights that this run supported and that Coq has proved.
+pub(super) fn highlights(claims: &[ClaimRow]) -> Vec<Highlight> {
+    let highlight = |&(id, summary): &(&str, &str)| {
+        let claim = claims.iter().find(|claim| claim.id == id && claim.verdict == Verdict::Supported)?;
+        claim.proof.as_ref().map(|_| Highlight {
+            id: id.into(),
+            citation: claim.citation.clone(),
+            summary: summary.into(),
+        })
+    };
+    HIGHLIGHTS.iter().filter_map(highlight).collect()
+}
+
+/// One block of the first screen.
+#[derive(Serialize)]
+pub(super) struct Group {
+    heading: &'static str,
+    tone: &'static str,
+    items: Vec<Highlight>,
+    /// A limit that applies to several items.
+    caveat: Option<&'static str>,
+}
+
+/// The blocks that are not empty. A report from before standings has its statements in none.
+pub(super) fn groups(report: &Report) -> Vec<Group> {
+    let item = |Statement { id, citation, summary, .. }: &Statement| Highlight {
+        id: id.clone(),
+        citation: citation.clone(),
+        summary: summary.clone(),
+    };
+    let group = |(standing, heading, tone)| {
+        let members = report.statements.iter().filter(|statement| statement.standing == Some(standing));
+        let items: Vec<Highlight> = members.map(item).collect();
+        let has_continuous_proof =
+            standing == Standing::Proved && items.iter().any(|item| item.id.starts_with("ding/thm-3."));
+        Group { heading, tone, items, caveat: has_continuous_proof.then_some(COMPETITORS) }
+    };
+    let beyond =
+        Group { heading: "Beyond the sources, and proved", tone: "good", items: report.beyond.clone(), caveat: None };
+    GROUPS.into_iter().map(group).chain([beyond]).filter(|group| !group.items.is_empty()).collect()
+}
+
+/// What a claim's verdict amounts to, in words that do not overstate a known refutation.
+pub fn finding(claim: &ClaimRow) -> &'static str {
+    match fault(claim) {
+        Some(Fault::MissingHypothesis) => "needs a hypothesis",
+        Some(Fault::Slip) => "slip of wording",
+        Some(Fault::NeverClaimed) => "not claimed by the paper",
+        None => claim.verdict.name(),
+    }
+}
