@@ -13,6 +13,7 @@ from ._crosscheck import Check, Conformance, assert_optimal, check, conform
 from ._generate import Sample, generate
 from ._rho import log_rho, rho, rho_inverse
 from ._solve import Recheck, Solution, ToleranceError, recheck, solve
+from ._tables import InputWarning
 
 if TYPE_CHECKING:
     from ._estimator import DoublyStochasticClustering as DoublyStochasticClustering
@@ -24,6 +25,7 @@ __all__ = [
     "Conformance",
     "DegenerateWarning",
     "Explanation",
+    "InputWarning",
     "Recheck",
     "Sample",
     "Solution",

@@ -2,9 +2,8 @@
 
 import operator
 import os
-from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,6 @@ from scipy import sparse
 Floats = NDArray[np.float64]
 # Float64 in row order, or CSR's (indptr, indices, data, width).
 Array = Floats | tuple[NDArray[np.uintp], NDArray[np.uint32], Floats, int]
-Input = tuple[Array, str | None, float | None, float | None, str | None]
 
 # NumPy arrays, SciPy's sparse arrays, data frames and lists have no common type.
 Matrix = Any
@@ -22,19 +20,27 @@ Diagonal = Literal["keep", "zero", "forbid"]
 RowSum = Literal["n", "1", "1/n", 1]
 FilePath = str | os.PathLike[str]
 
-T = TypeVar("T")
-
 
 def check_real(dtype: np.dtype[Any]) -> None:
     if dtype.kind not in "biufO":
         raise ValueError(f"the entries must be real numbers, not {dtype}")
 
 
+def refuse_masked(values: Matrix) -> None:
+    """NumPy drops the mask when it converts an array, or a list of rows."""
+    rows = values if isinstance(values, list | tuple) else [values]
+    for row in rows:
+        cells = row if isinstance(row, list | tuple) else ()
+        if np.ma.is_masked(row) or any(cell is np.ma.masked for cell in cells):
+            raise ValueError("the matrix has masked entries; fill them first")
+
+
 def real(values: Matrix) -> Floats:
-    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
-        raise ValueError("the matrix has masked entries; fill them first")
+    refuse_masked(values)
     array = np.asarray(values)
     check_real(array.dtype)
+    if array.dtype.kind == "O" and any(cell is None for cell in array.flat):
+        raise ValueError("the matrix has missing entries; fill them first")
     try:
         return array.astype(np.float64, copy=False)
     except (TypeError, OverflowError) as error:
@@ -60,47 +66,15 @@ def as_array(values: Matrix) -> Array:
     # Duplicates are summed as floats, and on a copy.
     rows = sparse.csr_array(values.astype(np.float64))
     rows.sum_duplicates()
+    if values.dtype == bool:
+        # True plus true is true.
+        rows.data = np.minimum(rows.data, 1.0)
     return rows.indptr.astype(np.uintp), rows.indices.astype(np.uint32), rows.data, rows.shape[1]
 
 
 def is_ready(values: Matrix) -> bool:
     """Whether the native module can take it as it is. For a small K, the general conversion shows in the time."""
     return type(values) is np.ndarray and values.ndim == 2 and values.dtype == np.float64 and values.flags.carray
-
-
-def with_input(
-    k: Matrix,
-    kernel: str | None,
-    bandwidth: float | None,
-    gamma: float | None,
-    diagonal: str | None,
-    job: Callable[[Input, bool], T | None],
-    *,
-    may_transpose: bool,
-) -> T:
-    """Calls `job(input, is_transposed)`.
-
-    A K in column order is Kᵀ in row order, and the projection commutes with transposing, so it is tried that way,
-    uncopied. If that raises or returns None, a copy is used, so that messages name the right rows and columns.
-    A job that writes files must not allow it, since they would be about Kᵀ.
-    """
-    options = (kernel, number("bandwidth", bandwidth), number("gamma", gamma), diagonal)
-    if is_ready(k):
-        array = k
-    elif kernel is None and sparse.issparse(k):
-        array = as_array(k)
-    else:
-        array = dense(k)
-        if may_transpose and kernel is None and array.flags.f_contiguous and not array.flags.c_contiguous:
-            try:
-                if (result := job((in_row_order(array.T), *options), True)) is not None:
-                    return result
-            except ValueError:
-                pass
-        array = in_row_order(array)
-    result = job((array, *options), False)
-    assert result is not None
-    return result
 
 
 def required_number(name: str, value: object) -> float:
@@ -139,14 +113,3 @@ def exact_entries(k: Matrix) -> list[str] | None:
     """K's entries as text, if they are fractions or integers, which floats may round."""
     values = np.asarray(k)
     return [exact_text(x) for x in values.ravel()] if values.ndim == 2 and values.dtype.kind in "iuO" else None
-
-
-def label_words(labels: Matrix) -> list[str]:
-    array = np.asarray(labels)
-    if array.size not in array.shape:
-        raise ValueError(f"the labels must be a list, but their shape is {array.shape}")
-    values = array.ravel().tolist()
-    for at, label in enumerate(values):
-        if not isinstance(label, str) and str(label) in ("nan", "<NA>", "None"):
-            raise ValueError(f"label {at} (counting from 0) is missing")
-    return [str(label) for label in values]

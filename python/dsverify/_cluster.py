@@ -13,18 +13,16 @@ from ._arguments import (
     Diagonal,
     FilePath,
     Floats,
-    Input,
     Kernel,
     Matrix,
     eta_argument,
     exact_entries,
-    label_words,
     number,
     optional_whole,
     whole,
-    with_input,
 )
 from ._result import Record, Result, square_csr
+from ._tables import Column, Columns, Input, Totals, named_labels, reading_of, with_input
 
 Normalize = Literal["auto", "l2", "kl", "l1", "none"]
 Signs = Literal["auto", "keep", "absolute"]
@@ -39,6 +37,8 @@ class Clustering(Result):
 
     labels: NDArray[np.intp]
     clusters: int
+    names: list[str] | None = None
+    """The names of the rows, with `keep_names` or `edges`."""
     embedding: Floats
     """The coordinates that k-means saw, one point a row."""
     matrix: csr_array
@@ -106,9 +106,23 @@ def cluster(
     graph: FilePath | None = None,
     html: FilePath | None = None,
     svg: FilePath | None = None,
+    columns: Columns | None = None,
+    drop: Columns | None = None,
+    label_column: Column | None = None,
+    id_column: Column | None = None,
+    totals: Totals | None = None,
+    transpose: bool = False,
+    edges: bool = False,
+    directed: bool = False,
+    distances: bool = False,
+    similarities: bool = False,
+    by_position: bool = False,
+    keep_names: bool = False,
     threads: int | None = None,
 ) -> Clustering:
     """Projects K and clusters it spectrally. It chooses whatever is left open, and `notes` says what.
+
+    The keywords from `columns` on say how to read a table, as in `solve`.
 
     Check `converged` before relying on the result. A degenerate result gives a `DegenerateWarning`.
 
@@ -126,6 +140,7 @@ def cluster(
         html: Where to write a page that shows K and A sorted by cluster, and the spectrum.
         svg: Where to write those plots as one figure.
     """
+    reading = reading_of(locals())
     settings: dict[str, object] = {
         "clusters": None if isinstance(clusters, str) and clusters == "auto" else whole("clusters", clusters),
         "eta": number("eta", eta),
@@ -133,12 +148,13 @@ def cluster(
         "normalize": normalize,
         "signs": signs,
         "regularize": number("regularize", regularize),
-        "labels": None if labels is None else label_words(labels),
+        "labels": named_labels(labels),
         "power_steps": optional_whole("power_steps", power_steps),
         "degree_weighted": bool(degree_weighted) or not unit_rows,
         "restarts": whole("restarts", restarts),
         "seed": whole("seed", seed),
         "out": out,
+        "keep_names": bool(keep_names),
         "embedding": embedding,
         "graph": graph,
         "html": html,
@@ -155,7 +171,7 @@ def cluster(
         result.duals = None if duals is None else tuple(duals[::-1] if transposed else duals)
         return result
 
-    result = with_input(K, kernel, bandwidth, gamma, diagonal, job, may_transpose=html is None and svg is None)
+    result = with_input(K, kernel, bandwidth, gamma, diagonal, reading, job, may_transpose=html is None and svg is None)
     if result.degenerate:
         warnings.warn(result.notes[-1], DegenerateWarning, stacklevel=2)
     return result
@@ -163,7 +179,7 @@ def cluster(
 
 def explain(
     K: Matrix,
-    labels: Matrix,
+    labels: Matrix | None = None,
     eta: float | Fraction | str | None = None,
     *,
     kernel: Kernel | None = None,
@@ -173,17 +189,31 @@ def explain(
     exact: bool = False,
     html: FilePath | None = None,
     svg: FilePath | None = None,
+    columns: Columns | None = None,
+    drop: Columns | None = None,
+    label_column: Column | None = None,
+    id_column: Column | None = None,
+    totals: Totals | None = None,
+    transpose: bool = False,
+    edges: bool = False,
+    directed: bool = False,
+    distances: bool = False,
+    similarities: bool = False,
+    by_position: bool = False,
     threads: int | None = None,
 ) -> Explanation:
     """Finds the eta that recovers the labels best, those with no false connections, and the margin at `eta`.
+
+    The keywords from `columns` on say how to read a table, as in `solve`. `label_column` can stand in for `labels`.
 
     Args:
         exact: Takes fractions in K, and a `Fraction` or "0.1" as eta, at their exact values. For up to 20 points.
         html: Where to write a page that plots the sweep over eta.
         svg: Where to write those plots as one figure.
     """
+    reading = reading_of(locals())
     settings: dict[str, object] = {
-        "labels": label_words(labels),
+        "labels": named_labels(labels),
         "eta": eta_argument(eta, exact),
         "exact": bool(exact),
         "html": html,
@@ -195,5 +225,5 @@ def explain(
         return Explanation(_native.explain(k, exact_entries(K) if exact and kernel is None else None, settings))
 
     return with_input(
-        K, kernel, bandwidth, gamma, diagonal, job, may_transpose=not exact and html is None and svg is None
+        K, kernel, bandwidth, gamma, diagonal, reading, job, may_transpose=not exact and html is None and svg is None
     )

@@ -5,14 +5,11 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
-from scipy import sparse
-
 from . import _native
 from ._arguments import (
     Diagonal,
     FilePath,
     Floats,
-    Input,
     Kernel,
     Matrix,
     RowSum,
@@ -23,9 +20,9 @@ from ._arguments import (
     optional_whole,
     real,
     required_number,
-    with_input,
 )
 from ._result import Record, Result
+from ._tables import READING_KEYWORDS, Column, Columns, Input, Totals, reading_of, take_apart, with_input
 
 Solver = Callable[[Floats, float], Matrix]
 
@@ -72,6 +69,17 @@ def check(
     gamma: float | None = None,
     diagonal: Diagonal = "keep",
     html: FilePath | None = None,
+    columns: Columns | None = None,
+    drop: Columns | None = None,
+    label_column: Column | None = None,
+    id_column: Column | None = None,
+    totals: Totals | None = None,
+    transpose: bool = False,
+    edges: bool = False,
+    directed: bool = False,
+    distances: bool = False,
+    similarities: bool = False,
+    by_position: bool = False,
     threads: int | None = None,
 ) -> Check:
     """Judges A by its proved distance from the optimum, and diagnoses it if that is above `tol`.
@@ -79,6 +87,7 @@ def check(
     A needs no duals, and its rows may sum to n, 1 or 1/n. `html` is where to write a page with pictures of A and
     the optimum. The other arguments are those of `solve`.
     """
+    reading = reading_of(locals())
     settings: dict[str, object] = {
         "eta": required_number("eta", eta),
         "tol": required_number("tol", tol),
@@ -86,14 +95,16 @@ def check(
         "html": html,
         "threads": optional_whole("threads", threads),
     }
-    answer = A if sparse.issparse(A) else dense(A)
+    answer, names = take_apart(A, None)
+    has_one_order = names is None or (names[0] == names[1] and not names[2])
+    matching = reading_of({**dict.fromkeys(READING_KEYWORDS), "by_position": by_position})
 
     def job(k: Input, transposed: bool) -> Check | None:
-        candidate = as_array(answer.T if transposed else answer)
+        candidate = (as_array(answer.T if transposed else answer), names, matching, k[0][3])
         result = Check(_native.check(k, candidate, settings))
         return None if transposed and result.verdict != "pass" else result
 
-    return with_input(K, kernel, bandwidth, gamma, diagonal, job, may_transpose=html is None)
+    return with_input(K, kernel, bandwidth, gamma, diagonal, reading, job, may_transpose=html is None and has_one_order)
 
 
 def assert_optimal(
@@ -108,6 +119,17 @@ def assert_optimal(
     gamma: float | None = None,
     diagonal: Diagonal = "keep",
     html: FilePath | None = None,
+    columns: Columns | None = None,
+    drop: Columns | None = None,
+    label_column: Column | None = None,
+    id_column: Column | None = None,
+    totals: Totals | None = None,
+    transpose: bool = False,
+    edges: bool = False,
+    directed: bool = False,
+    distances: bool = False,
+    similarities: bool = False,
+    by_position: bool = False,
     threads: int | None = None,
 ) -> None:
     """Raises an AssertionError that explains itself, unless `check` proves A within `tol` of the optimum."""
@@ -123,6 +145,17 @@ def assert_optimal(
         gamma=gamma,
         diagonal=diagonal,
         html=html,
+        columns=columns,
+        drop=drop,
+        label_column=label_column,
+        id_column=id_column,
+        totals=totals,
+        transpose=transpose,
+        edges=edges,
+        directed=directed,
+        distances=distances,
+        similarities=similarities,
+        by_position=by_position,
         threads=threads,
     )
     if result.verdict != "pass":

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Diagonal, Kernel, Matrix, as_array, optional_whole
+from ._arguments import Diagonal, Kernel, Matrix, as_array, optional_whole, refuse_masked
 from ._cluster import Normalize, Signs, cluster
+from ._tables import READING_KEYWORDS, Input, Totals, is_frame, reading_of
 
 try:
     from sklearn.base import BaseEstimator, ClusterMixin
@@ -16,6 +17,13 @@ try:
     from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 except ImportError as error:
     raise ImportError("DoublyStochasticClustering needs scikit-learn 1.6 or later: the `sklearn` extra") from error
+
+
+def columns_of_rows(frame: Matrix) -> NDArray[np.intp] | None:
+    """The column that has each row's name, if the rows and the columns of a data frame have the same names."""
+    positions = {str(name): at for at, name in enumerate(frame.columns)}
+    order = [positions.pop(str(name), None) for name in getattr(frame, "index", [None])]
+    return None if None in order else np.array(order, dtype=np.intp)
 
 
 class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
@@ -46,6 +54,10 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
         diagonal: Diagonal | None = None,
         bandwidth: float | None = None,
         gamma: float | None = None,
+        distances: bool = False,
+        similarities: bool = False,
+        totals: Totals | None = None,
+        by_position: bool = False,
         power_steps: int | None = None,
         unit_rows: bool = True,
         degree_weighted: bool = False,
@@ -63,6 +75,10 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
         self.diagonal = diagonal
         self.bandwidth = bandwidth
         self.gamma = gamma
+        self.distances = distances
+        self.similarities = similarities
+        self.totals = totals
+        self.by_position = by_position
         self.power_steps = power_steps
         self.unit_rows = unit_rows
         self.degree_weighted = degree_weighted
@@ -72,12 +88,16 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
 
     def fit(self, X: Matrix, y: object = None) -> "DoublyStochasticClustering":
         """Clusters X; y is ignored."""
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
+        refuse_masked(X)
+        given, X = X, validate_data(self, X, accept_sparse="csr", dtype=np.float64)
         options = self.get_params()
         clusters, state, kernel = (options.pop(name) for name in ("n_clusters", "random_state", "kernel"))
         seed = state if isinstance(state, int | np.integer) else check_random_state(state).randint(2**31)
         self._kernel = None if kernel == "precomputed" else kernel
-        self.result_ = cluster(X, clusters, kernel=self._kernel, seed=int(seed), **options)
+        # As everywhere in scikit-learn, each column of a table of points is a feature. An affinity's names matter.
+        is_named = self._kernel is None and is_frame(given)
+        self._row_columns = columns_of_rows(given) if is_named and not self.by_position else None
+        self.result_ = cluster(given if is_named else X, clusters, kernel=self._kernel, seed=int(seed), **options)
         if not self.result_.converged:
             warnings.warn(" ".join(self.result_.notes), ConvergenceWarning, stacklevel=2)
         self.labels_, self.eta_ = self.result_.labels, self.result_.eta
@@ -93,15 +113,19 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
         row puts the most weight. If K was not projected, its affinities are the weights.
         """
         check_is_fitted(self)
+        refuse_masked(X)
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
         result = self.result_
+        if self._row_columns is not None:
+            X = X[:, self._row_columns]
         settings: dict[str, object] = {
             "labels": self.labels_.tolist(),
             "projection": None if result.duals is None else (result.eta, result.duals[1].tolist()),
             "signs": result.signs,
             "threads": optional_whole("threads", self.threads),
         }
-        new = (as_array(X), self._kernel, result.bandwidth, result.gamma, None)
+        reading = reading_of({**dict.fromkeys(READING_KEYWORDS), "distances": self.distances})
+        new: Input = ((as_array(X), None, reading, []), self._kernel, result.bandwidth, result.gamma, None)
         old = None if self._points is None else as_array(self._points)
         return np.array(_native.predict(new, old, settings), dtype=np.intp)
 

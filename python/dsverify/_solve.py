@@ -13,7 +13,6 @@ from ._arguments import (
     Diagonal,
     FilePath,
     Floats,
-    Input,
     Kernel,
     Matrix,
     RowSum,
@@ -21,9 +20,9 @@ from ._arguments import (
     exact_entries,
     number,
     optional_whole,
-    with_input,
 )
 from ._result import Record, Result, square_csr
+from ._tables import Column, Columns, Input, Totals, reading_of, with_input
 
 
 class Solution(Result):
@@ -39,6 +38,8 @@ class Solution(Result):
     """With `exact`, the non-zero entries of A*."""
     exact_duals: tuple[list[Fraction], list[Fraction]] | None = None
     support: Record | None = None
+    names: list[str] | None = None
+    """The names of the rows, with `keep_names` or `edges`."""
     n: int
     eta: float
     tolerance: float
@@ -84,6 +85,18 @@ def solve(
     out: FilePath | None = None,
     certificate: FilePath | None = None,
     coq: FilePath | None = None,
+    columns: Columns | None = None,
+    drop: Columns | None = None,
+    label_column: Column | None = None,
+    id_column: Column | None = None,
+    totals: Totals | None = None,
+    transpose: bool = False,
+    edges: bool = False,
+    directed: bool = False,
+    distances: bool = False,
+    similarities: bool = False,
+    by_position: bool = False,
+    keep_names: bool = False,
     threads: int | None = None,
 ) -> Solution:
     """Projects K/eta onto the non-negative matrices whose rows and columns sum to n.
@@ -103,10 +116,19 @@ def solve(
         out: Where to write the matrix, in the format that the extension names.
         certificate: Where to write a file that `recheck` accepts.
         coq: With `exact`, where to write a Coq file whose theorem says that this is the optimum.
+        columns: The only columns to use, by heading or by number from 1, or "all". `drop` lists those to leave out.
+        label_column: The column of true labels, which is no coordinate. `id_column` is that of the rows' names.
+        totals: Whether to "drop" or "keep" a row or column that looks like totals.
+        transpose: Points are columns.
+        edges: Each row of K is an edge: source, target and perhaps weight. It goes both ways unless `directed`.
+        distances: K holds distances d, and exp(-d²/bandwidth) is projected. `similarities` says that it does not.
+        by_position: Ignores the names of a data frame when matching rows with columns, labels or a candidate.
+        keep_names: Writes the rows' names into `out`, and gives them as `names`.
 
     Raises:
         ToleranceError: If the bound stays above `tol`. It carries the best answer, which the files hold too.
     """
+    reading = reading_of(locals())
     settings: dict[str, object] = {
         "eta": eta_argument(eta, exact),
         "neighbors": number("neighbors", neighbors),
@@ -115,6 +137,7 @@ def solve(
         "exact": bool(exact),
         "support": bool(support),
         "out": out,
+        "keep_names": bool(keep_names),
         "row_sum": str(row_sum),
         "certificate": certificate,
         "coq": coq,
@@ -125,16 +148,16 @@ def solve(
         views, parts = _native.solve(k, exact_entries(K) if exact and kernel is None else None, settings)
         solution = Solution(views)
         (attach_fractions if exact else attach_floats)(solution, parts)
-        return transpose(solution) if transposed else solution
+        return for_transpose(solution) if transposed else solution
 
     may_transpose = not exact and out is None and certificate is None
-    solution = with_input(K, kernel, bandwidth, gamma, diagonal, job, may_transpose=may_transpose)
+    solution = with_input(K, kernel, bandwidth, gamma, diagonal, reading, job, may_transpose=may_transpose)
     if not solution.error_bound <= solution.tolerance:
         raise ToleranceError(solution)
     return solution
 
 
-def transpose(solution: Solution) -> Solution:
+def for_transpose(solution: Solution) -> Solution:
     """Turns the solution for Kᵀ into that for K."""
     solution.matrix, solution.duals = solution.matrix.T.tocsr(), solution.duals[::-1]
     old = solution.residuals

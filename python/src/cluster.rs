@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use dsverify::cluster::{Count, Model, Parts};
-use dsverify::jobs::{self, Input, Labels, Number, Table};
+use dsverify::formats::NamedLabels;
+use dsverify::jobs::{self, Input, Labels, Measure, Number};
+use dsverify::kernels::rbf_of_distances;
 use dsverify::{Error, Eta, Matrix, Sparse};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
-use crate::arguments::{Array, EtaArgument, InputArgument, choice};
+use crate::arguments::{Array, EtaArgument, InputArgument, choice, labels};
 use crate::worker::{OrRaise, Worker};
 use crate::{Csr, Vector, Views, csr, views};
 
@@ -23,12 +25,14 @@ pub struct ClusterSettings {
     normalize: String,
     signs: String,
     regularize: Option<f64>,
-    labels: Option<Vec<String>>,
+    #[pyo3(from_py_with = labels)]
+    labels: Option<NamedLabels>,
     power_steps: Option<usize>,
     degree_weighted: bool,
     restarts: usize,
     seed: u64,
     out: Option<PathBuf>,
+    keep_names: bool,
     embedding: Option<PathBuf>,
     graph: Option<PathBuf>,
     html: Option<PathBuf>,
@@ -48,7 +52,7 @@ pub fn cluster<'py>(py: Python<'py>, k: InputArgument, settings: ClusterSettings
         eta: settings.eta.map(Number::Float),
         neighbors: settings.neighbors,
         normalize: choice("normalize", &settings.normalize)?,
-        labels: settings.labels.as_deref().map(Labels::Words),
+        labels: settings.labels.as_ref().map(Labels::Memory),
         power_steps: settings.power_steps,
         degree_weighted: settings.degree_weighted,
         signs: choice("signs", &settings.signs)?,
@@ -56,6 +60,7 @@ pub fn cluster<'py>(py: Python<'py>, k: InputArgument, settings: ClusterSettings
         restarts: settings.restarts,
         seed: settings.seed,
         out: settings.out.as_deref(),
+        keep_names: settings.keep_names,
         embedding: settings.embedding.as_deref(),
         graph: settings.graph.as_deref(),
         html: settings.html.as_deref(),
@@ -64,7 +69,7 @@ pub fn cluster<'py>(py: Python<'py>, k: InputArgument, settings: ClusterSettings
     let result =
         Worker::shared(settings.threads)?.run(py, |monitor, _| jobs::cluster::run(&input, &request, monitor))?;
     let views = views(&result, &result, None).or_raise()?;
-    let Parts { graph, embedding, duals } = result.0.parts;
+    let Parts { graph, embedding, duals } = result.clustering.parts;
     let graph = match graph {
         Matrix::Sparse(sparse) => sparse.into_owned(),
         dense => Sparse::from_rows(dense.shape(), |i| dense.row(i)),
@@ -87,14 +92,19 @@ pub struct PredictSettings {
 /// The clusters of the `new` points. Without a kernel, each has a row of affinities, and there are no `old` points.
 #[pyfunction]
 pub fn predict(py: Python, new: InputArgument, old: Option<Array>, settings: PredictSettings) -> PyResult<Vec<usize>> {
-    let Input { table, kernel, .. } = new.input()?;
-    let old = old.as_ref().map(Array::table).transpose()?;
+    let Input { table, kernel, measure, .. } = new.input()?;
+    let old = old.as_ref().map(Array::matrix).transpose()?;
     let projection = settings.projection.as_ref().map(|(eta, duals)| Eta::new(*eta).map(|eta| (eta, &duals[..])));
     let projection = projection.transpose().map_err(Error::from).or_raise()?;
     let model = Model { labels: &settings.labels, projection, signs: choice("signs", &settings.signs)? };
-    Worker::shared(settings.threads)?.run(py, |monitor, _| match (&table, kernel, &old) {
-        (Table::Memory(new), Some(kernel), Some(Table::Memory(old))) => model.predict_points(kernel, old, new, monitor),
-        (Table::Memory(affinities), None, None) => model.predict(affinities, monitor),
+    Worker::shared(settings.threads)?.run(py, |monitor, _| match (table.in_memory(), kernel, &old) {
+        (Some(new), Some(kernel), Some(old)) => model.predict_points(kernel, old, new, monitor),
+        (Some(rows), None, None) => match measure {
+            Some(Measure::Distances { bandwidth }) => {
+                model.predict(&rbf_of_distances(rows.view(), bandwidth)?.0, monitor)
+            }
+            _ => model.predict(rows, monitor),
+        },
         _ => Err(Error::input("the old points go with a kernel")),
     })
 }
@@ -103,7 +113,8 @@ pub fn predict(py: Python, new: InputArgument, old: Option<Array>, settings: Pre
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct ExplainSettings {
-    labels: Vec<String>,
+    #[pyo3(from_py_with = labels)]
+    labels: Option<NamedLabels>,
     eta: Option<EtaArgument>,
     exact: bool,
     html: Option<PathBuf>,
@@ -121,7 +132,7 @@ pub fn explain(
 ) -> PyResult<Views> {
     let input = Input { exact_entries: exact_entries.as_deref(), ..k.input()? };
     let request = jobs::explain::Request {
-        labels: Labels::Words(&settings.labels),
+        labels: settings.labels.as_ref().map(Labels::Memory),
         eta: settings.eta.as_ref().map(EtaArgument::number),
         exact: settings.exact,
         svg: settings.svg.as_deref(),

@@ -13,7 +13,7 @@ use dsverify::{Error, Result};
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use crate::arguments::{Array, InputArgument, choice};
+use crate::arguments::{InputArgument, TableArgument, choice};
 use crate::worker::{Caller, Worker};
 use crate::{Views, views};
 
@@ -35,7 +35,7 @@ fn judging(tolerance: f64, row_sum: &str) -> PyResult<jobs::check::Judging> {
 
 /// Judges one answer.
 #[pyfunction]
-pub fn check(py: Python, k: InputArgument, candidate: Array, settings: CheckSettings) -> PyResult<Views> {
+pub fn check(py: Python, k: InputArgument, candidate: TableArgument, settings: CheckSettings) -> PyResult<Views> {
     let input = k.input()?;
     let request = jobs::check::Request {
         candidate: candidate.table()?,

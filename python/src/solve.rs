@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use dsverify::checker::exact::{Dual, Optimum};
+use dsverify::jobs::Input;
 use dsverify::jobs::solve::{Answer, Request, run};
-use dsverify::jobs::{Input, Table};
 use dsverify::solve::{Method, Solution};
 use dsverify::{Monitor, Rational};
 use numpy::IntoPyArray;
@@ -28,6 +28,7 @@ pub struct Settings {
     exact: bool,
     support: bool,
     out: Option<PathBuf>,
+    keep_names: bool,
     row_sum: String,
     certificate: Option<PathBuf>,
     coq: Option<PathBuf>,
@@ -63,6 +64,7 @@ pub fn solve<'py>(
         exact: settings.exact,
         support: settings.support,
         out: settings.out.as_deref(),
+        keep_names: settings.keep_names,
         row_sum: choice("row_sum", &settings.row_sum)?,
         certificate: settings.certificate.as_deref(),
         coq: settings.coq.as_deref(),
@@ -87,8 +89,7 @@ pub fn solve<'py>(
 
 /// Whether the job is too short to need another thread, or a way to interrupt it.
 fn is_instant(input: &Input, request: &Request) -> bool {
-    let is_small =
-        matches!(&input.table, Table::Memory(matrix) if matrix.n() <= INSTANT_SIZE) && input.kernel.is_none();
+    let is_small = input.table.in_memory().is_some_and(|matrix| matrix.n() <= INSTANT_SIZE) && input.kernel.is_none();
     is_small && request.method == Method::Dual && !request.exact
 }
 

@@ -57,8 +57,10 @@ def test_every_option_is_a_keyword(name):
 def test_the_estimator_has_every_option_that_shapes_the_clusters():
     renamed = {"clusters": "n_clusters", "seed": "random_state"}
     wanted = {renamed.get(name, name) for name in inspect.signature(dsverify.cluster).parameters}
-    outputs = {"out", "embedding", "graph", "html", "svg"}
-    assert wanted - set(dsverify.DoublyStochasticClustering().get_params()) == {"K", "labels"} | outputs
+    outputs = {"out", "embedding", "graph", "html", "svg", "keep_names"}
+    # A pipeline chooses and arranges the columns before the estimator sees them.
+    layout = {"columns", "drop", "label_column", "id_column", "transpose", "edges", "directed"}
+    assert wanted - set(dsverify.DoublyStochasticClustering().get_params()) == {"K", "labels"} | outputs | layout
 
 
 @pytest.fixture

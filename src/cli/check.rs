@@ -79,7 +79,12 @@ impl From<Verdict> for Status {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let options = ReadOptions { var: self.candidate_var.as_deref(), names: self.candidate_names };
+        let options = ReadOptions {
+            var: self.candidate_var.as_deref(),
+            names: self.candidate_names,
+            by_position: self.input.by_position,
+            ..Default::default()
+        };
         let request = check::Request {
             candidate: Table::File(console.file(&self.candidate, options)),
             eta: Number::Written(&self.eta),

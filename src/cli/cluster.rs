@@ -39,6 +39,9 @@ pub struct Args {
     /// Write the labels here
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write the input's names into text outputs, and into --json
+    #[arg(long)]
+    keep_names: bool,
     /// Write the coordinates that k-means saw, one point a row
     #[arg(long, value_name = "FILE")]
     embedding: Option<PathBuf>,
@@ -83,6 +86,7 @@ impl Args {
             restarts: self.restarts,
             seed: self.seed,
             out: self.out.as_deref(),
+            keep_names: self.keep_names,
             html: self.html.as_deref(),
             svg: self.svg.as_deref(),
             embedding: self.embedding.as_deref(),
@@ -91,6 +95,6 @@ impl Args {
         let result = cluster::run(&self.input.input(console), &request, &console.monitor())?;
         let hint = if self.out.is_none() { "Add --out FILE or --json for the labels." } else { "" };
         console.print(&result, format_args!("{result}\n{hint}"))?;
-        Ok(Status::done_if(result.0.is_usable()))
+        Ok(Status::done_if(result.clustering.is_usable()))
     }
 }

@@ -12,8 +12,8 @@ pub struct Args {
     #[command(flatten)]
     input: InputArgs,
     /// Each point's true cluster
-    #[arg(long, value_name = "FILE")]
-    labels: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "label_column")]
+    labels: Option<PathBuf>,
     /// Which array of the labels' file to read
     #[arg(long, value_name = "NAME")]
     labels_var: Option<String>,
@@ -34,7 +34,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let request = explain::Request {
-            labels: labels(&self.labels, self.labels_var.as_deref(), console),
+            labels: self.labels.as_deref().map(|path| labels(path, self.labels_var.as_deref(), console)),
             eta: self.eta.as_deref().map(Number::Written),
             exact: self.exact,
             html: self.html.as_deref(),

@@ -33,6 +33,9 @@ pub struct Args {
     /// Where to write A: .npy, .npz, .mtx, .mat or .csv
     #[arg(long, value_name = "A")]
     out: Option<PathBuf>,
+    /// Write the input's names into text outputs, and into --json
+    #[arg(long)]
+    keep_names: bool,
     /// What the rows of the written matrix sum to
     #[arg(long, value_enum, default_value_t)]
     row_sum: RowSum,
@@ -54,6 +57,7 @@ impl Args {
             exact: self.exact,
             support: self.support,
             out: self.out.as_deref(),
+            keep_names: self.keep_names,
             row_sum: self.row_sum,
             certificate: self.certificate.as_deref(),
             coq: self.coq.as_deref(),

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::{Input, Number, Table};
 use crate::crosscheck::{Check, CheckOptions, Reference};
-use crate::formats::{Batch, check_outputs, read_candidate};
+use crate::formats::{Batch, Loaded, Purpose, check_outputs};
 use crate::report::crosscheck::check_page;
-use crate::{Monitor, Result, RowSum};
+use crate::{Matrix, Monitor, Result, RowSum};
 
 /// The options of `check`.
 #[derive(Clone)]
@@ -40,8 +40,8 @@ impl Judging {
 pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Check> {
     let eta = request.eta.nearest()?;
     check_outputs(&[input.table.path(), request.candidate.path()], &[request.html])?;
-    let affinity = input.affinity_to_scan()?;
-    let candidate = &request.candidate.square(read_candidate)?;
+    let (affinity, rows) = input.affinity_to_scan()?;
+    let candidate = &read_candidate(&request.candidate, rows.names.as_deref())?;
 
     let mut reference = Reference::new(&affinity, eta, request.judging.options(monitor))?;
     let result = reference.judge(candidate).map_err(|error| request.candidate.blame(error))?;
@@ -53,4 +53,15 @@ pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Check>
         batch.write(monitor)?;
     }
     Ok(result)
+}
+
+/// The candidate, in the order of K's rows if both have names.
+fn read_candidate<'a>(table: &'a Table, names: Option<&[String]>) -> Result<Matrix<'a>> {
+    let Loaded { value: frame, mut notes } = table.load(Purpose::Candidate, None)?;
+    let candidate = match names.filter(|_| !table.options().by_position) {
+        Some(names) => frame.in_order_of(names, table.wording(), &mut notes).map_err(|error| table.blame(error))?,
+        None => frame.values,
+    };
+    table.tell(&notes);
+    Ok(candidate)
 }

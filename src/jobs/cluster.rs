@@ -5,6 +5,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::input::Given;
+use super::rows::{Rows, main_output};
 use super::target::target;
 use super::{Input, Labels, Number};
 use crate::cluster::{Clustering, Count, Normalize, Options, Parts, Signs, cluster, cluster_choosing_gamma};
@@ -44,6 +46,8 @@ pub struct Request<'a> {
     pub seed: u64,
     /// Where to write the labels.
     pub out: Option<&'a Path>,
+    /// Whether text outputs, and the result, carry the names of the input's rows.
+    pub keep_names: bool,
     /// Where to write the embedding, one point a row.
     pub embedding: Option<&'a Path>,
     /// Where to write the graph that was clustered.
@@ -56,11 +60,18 @@ pub struct Request<'a> {
 
 /// The labels, with what was chosen on the way.
 #[derive(Serialize)]
-pub struct Clustered(pub Clustering);
+pub struct Clustered {
+    /// The labels and the figures.
+    #[serde(flatten)]
+    pub clustering: Clustering,
+    /// The names of the rows, if they were asked for or are a graph's nodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub names: Option<Vec<String>>,
+}
 
 impl fmt::Display for Clustered {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&report::cluster::text(&self.0))
+        f.write_str(&report::cluster::text(&self.clustering))
     }
 }
 
@@ -85,11 +96,13 @@ pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Cluste
     let paths = [request.out, request.embedding, request.graph, request.html, request.svg];
     check_outputs(&[input.table.path(), labels_path], &paths)?;
 
-    let subject = Subject::read(input)?;
+    let Given { values, rows, bandwidth } = input.read(request.labels)?;
+    let subject = Subject::new(input, values)?;
+    let outputs = outputs.named(&rows, request.keep_names);
     outputs.graph.as_ref().map_or(Ok(()), |graph| graph.check_size(subject.n()))?;
-    let truth = request.labels.map(|labels| labels.read(subject.n())).transpose()?;
-    let options = Options { truth: truth.as_ref().map(|truth| truth.ids.as_slice()), ..options };
+    let options = Options { truth: rows.truth.as_ref().map(|truth| truth.ids.as_slice()), ..options };
     let mut result = subject.cluster(request.clusters, &options).map_err(|error| input.table.blame(error))?;
+    result.bandwidth = result.bandwidth.or(bandwidth);
     result.gamma = result.gamma.or(input.kernel.and_then(|kernel| kernel.gamma));
 
     let mut batch = Batch::default();
@@ -101,7 +114,8 @@ pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Cluste
         batch.add(path, Plot::svg_of_all(&report::cluster::plots(&result))?);
     }
     batch.write(monitor)?;
-    Ok(Clustered(Clustering { pictures: None, ..result }))
+    let names = rows.into_reported_names(&input.table, request.keep_names);
+    Ok(Clustered { clustering: Clustering { pictures: None, ..result }, names })
 }
 
 /// What is clustered.
@@ -112,12 +126,13 @@ enum Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    fn read(input: &'a Input) -> Result<Self> {
+    fn new(input: &Input, values: Matrix<'a>) -> Result<Self> {
         match input.kernel {
-            Some(kernel @ KernelChoice { name: KernelName::Lsr, gamma: None, .. }) => {
-                Ok(Self::Points(input.table.points()?.into(), kernel))
+            Some(kernel @ KernelChoice { name: KernelName::Lsr, gamma: None, .. }) => Ok(Self::Points(values, kernel)),
+            _ => {
+                input.check_is_no_distance(&values)?;
+                input.symmetric_affinity(values).map(Self::Affinity)
             }
-            _ => input.affinity().map(Self::Affinity),
         }
     }
 
@@ -153,7 +168,17 @@ struct ArrayOutputs {
 impl ArrayOutputs {
     fn new(request: &Request) -> Result<Self> {
         let output = |path: Option<&Path>| path.map(Output::new).transpose();
-        Ok(Self { labels: output(request.out)?, embedding: output(request.embedding)?, graph: output(request.graph)? })
+        Ok(Self {
+            labels: main_output(request.out, request.keep_names)?,
+            embedding: output(request.embedding)?,
+            graph: output(request.graph)?,
+        })
+    }
+
+    fn named(self, rows: &Rows, keep_names: bool) -> Self {
+        let [labels, embedding, graph] =
+            [self.labels, self.embedding, self.graph].map(|out| rows.name(out, keep_names));
+        Self { labels, embedding, graph }
     }
 
     fn add<'a>(&'a self, batch: &mut Batch<'a>, result: &'a Clustering) -> Result<()> {
@@ -166,7 +191,7 @@ impl ArrayOutputs {
         }
         match (&self.graph, graph) {
             (Some(out), Matrix::Sparse(sparse)) => out.add_sparse(batch, sparse, RowSum::N)?,
-            (Some(out), Matrix::Dense(dense)) => out.add_dense(batch, &dense.values, dense.columns),
+            (Some(out), Matrix::Dense(dense)) => out.add_square(batch, dense),
             (None, _) => {}
         }
         Ok(())

@@ -5,18 +5,23 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::input::Given;
+use super::rows::Rows;
 use super::{Input, Labels, Number};
 use crate::explain::{Explanation, MAX_EXACT_SIZE, Options, Points, explain};
 use crate::formats::{Batch, check_outputs};
 use crate::plot::Plot;
 use crate::theory::matrix::float;
-use crate::{Affinity, Dense, Monitor, Rational, Result, report};
+use crate::{Affinity, Dense, Error, Matrix, Monitor, Rational, Result, report};
+
+/// The subspaces of sparse points are fitted only if the points have at most this many entries, zeros included.
+const MAX_DENSIFIED: usize = 4_000_000;
 
 /// The options of `explain`.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    /// Each point's true cluster.
-    pub labels: Labels<'a>,
+    /// Each point's true cluster. Without them, the input must have a column of labels.
+    pub labels: Option<Labels<'a>>,
     /// Where to give the margin. By default it is an η without false connections, or the nearest to one.
     pub eta: Option<Number<'a>>,
     /// Whether η and K's entries mean their exact values, not the nearest floats.
@@ -55,9 +60,12 @@ impl fmt::Display for Explained {
 /// Finds the η at which the projection joins no two points with different labels.
 pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Explained> {
     let eta = request.eta.map(|eta| rational_eta(eta, request.exact)).transpose()?;
-    check_outputs(&[input.table.path(), request.labels.path()], &[request.html, request.svg])?;
-    let Subject { affinity, exact_entries, points } = Subject::read(input, request.exact)?;
-    let labels = request.labels.read(affinity.n())?;
+    check_outputs(
+        &[input.table.path(), request.labels.and_then(|labels| labels.path())],
+        &[request.html, request.svg],
+    )?;
+    let Subject { affinity, exact_entries, points, rows } = Subject::read(input, request)?;
+    let labels = rows.truth.ok_or_else(|| Error::input("give the labels, or the column that holds them"))?;
 
     let options = Options {
         eta,
@@ -90,21 +98,27 @@ struct Subject<'a> {
     exact_entries: Option<Vec<Rational>>,
     /// The points as given. A kernel transforms its own, which would change their angles.
     points: Option<Dense<'a>>,
+    rows: Rows,
 }
 
 impl<'a> Subject<'a> {
-    fn read(input: &'a Input, is_exact: bool) -> Result<Self> {
-        if let Some(kernel) = input.kernel {
-            let points = input.table.points()?;
-            let affinity = input.affinity_of_points(kernel, points.view())?;
-            return Ok(Self { affinity, exact_entries: None, points: Some(points) });
+    fn read(input: &'a Input, request: &Request) -> Result<Self> {
+        if request.exact && input.kernel.is_none() {
+            // Only K is wanted of this problem, so any η serves.
+            let (problem, rows) = input.exact_problem(Rational::ONE, MAX_EXACT_SIZE, request.labels)?;
+            let floats: Vec<f64> = problem.entries().iter().map(float).collect();
+            let affinity = Affinity::dense(floats, problem.diagonal())?;
+            return Ok(Self { affinity, exact_entries: Some(problem.entries().to_vec()), points: None, rows });
         }
-        if !is_exact {
-            return Ok(Self { affinity: input.affinity()?, exact_entries: None, points: None });
-        }
-        // Only K is wanted of this problem, so any η serves.
-        let problem = input.exact_problem(Rational::ONE, MAX_EXACT_SIZE)?;
-        let affinity = Affinity::dense(problem.entries().iter().map(float).collect::<Vec<_>>(), problem.diagonal())?;
-        Ok(Self { affinity, exact_entries: Some(problem.entries().to_vec()), points: None })
+        let Given { values, rows, .. } = input.read(request.labels)?;
+        let [n, dimension] = values.shape();
+        let points = match &values {
+            _ if input.kernel.is_none() => None,
+            Matrix::Dense(points) => Some(points.clone()),
+            Matrix::Sparse(points) => {
+                (n * dimension <= MAX_DENSIFIED).then(|| Dense::new(n, dimension, points.to_dense()))
+            }
+        };
+        Ok(Self { affinity: input.symmetric_affinity(values)?, exact_entries: None, points, rows })
     }
 }

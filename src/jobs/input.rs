@@ -1,12 +1,13 @@
 //! Where K comes from.
 
-use std::borrow::Cow;
-
-use super::Table;
+use super::rows::Rows;
+use super::{Labels, Table};
 use crate::checker::exact::{Problem, text};
-use crate::kernels::KernelChoice;
+use crate::formats::{self, DataFrame, Direction, Loaded, Notes, Purpose};
+use crate::inspect::{Symmetry, looks_like_distances};
+use crate::kernels::{KernelChoice, rbf_of_distances};
 use crate::solve::exact;
-use crate::{Affinity, Dense, Diagonal, Rational, Result, formats, memory};
+use crate::{Affinity, Diagonal, Error, Matrix, Rational, Result, memory};
 
 /// K, as a matrix or as points and a kernel.
 #[derive(Clone)]
@@ -17,60 +18,173 @@ pub struct Input<'a> {
     pub exact_entries: Option<&'a [String]>,
     /// Builds K from the points.
     pub kernel: Option<KernelChoice>,
+    /// Without a kernel, what the matrix's entries measure. By default `cluster` stops at what look like distances.
+    pub measure: Option<Measure>,
     /// By default the diagonal is kept, except that `cluster` chooses.
     pub diagonal: Option<Diagonal>,
 }
 
+/// What the entries of a square matrix say about two points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    /// How alike they are. The matrix is K.
+    Similarities,
+    /// How far apart they are. K is built as the `rbf` kernel builds it.
+    Distances {
+        /// h in exp(−d²/h); by default about the median of d².
+        bandwidth: Option<f64>,
+    },
+}
+
+/// An input that has been read.
+pub(super) struct Given<'a> {
+    /// The points if there is a kernel, and otherwise K.
+    pub values: Matrix<'a>,
+    pub rows: Rows,
+    /// That with which K was built from distances.
+    pub bandwidth: Option<f64>,
+}
+
 impl<'a> From<Table<'a>> for Input<'a> {
     fn from(table: Table<'a>) -> Self {
-        Self { table, exact_entries: None, kernel: None, diagonal: None }
+        Self { table, exact_entries: None, kernel: None, measure: None, diagonal: None }
     }
 }
 
 impl Input<'_> {
-    /// K, for a job that only scans it. A scan checks the entries as it reads them, which saves a pass.
-    pub(super) fn affinity_to_scan(&self) -> Result<Affinity<'_>> {
-        // A scan could not say which file a bad entry is in.
-        if self.table.path().is_some() { self.affinity() } else { self.unchecked_affinity() }
-    }
-
-    /// K, with its entries checked.
-    pub(super) fn affinity(&self) -> Result<Affinity<'_>> {
-        let affinity = self.unchecked_affinity()?;
-        affinity.check_entries().map_err(|error| self.table.blame(error))?;
-        Ok(affinity)
-    }
-
-    fn unchecked_affinity(&self) -> Result<Affinity<'_>> {
-        if let Some(kernel) = self.kernel {
-            return self.affinity_of_points(kernel, self.table.points()?);
+    /// Reads the table, and the `labels` of its rows.
+    pub(super) fn read(&self, labels: Option<Labels>) -> Result<Given<'_>> {
+        if self.kernel.is_some() && (self.measure.is_some() || self.table.options().edges.is_some()) {
+            return Err(Error::input("a kernel takes points, so it cannot go with edges, distances or similarities"));
         }
-        let matrix = self.table.square(formats::read_matrix)?;
-        Affinity::matrix(matrix, self.diagonal.unwrap_or_default()).map_err(|error| self.table.blame(error))
-    }
-
-    /// K of points that have been read. The kernel changes them, so borrowed ones are copied.
-    pub(super) fn affinity_of_points(&self, kernel: KernelChoice, points: Dense) -> Result<Affinity<'static>> {
-        if let Cow::Borrowed(original) = points.values {
-            memory::admit("the points and their copy", 2.0 * size_of_val(original) as f64)?;
-        }
-        let kernel = kernel.prepare_rows(points).map_err(|error| self.table.blame(error))?;
-        Affinity::kernel(kernel, self.diagonal.unwrap_or_default()).map_err(|error| self.table.blame(error))
-    }
-
-    /// The problem in rationals. A file may have `max_rows` rows. A kernel's entries are the floats that define it.
-    pub(super) fn exact_problem(&self, eta: Rational, max_rows: usize) -> Result<Problem> {
-        let entries = match (self.kernel, &self.table, self.exact_entries) {
-            (None, Table::File(file), _) => {
-                file.read(|path, options| formats::read_exact(path, options, max_rows))?.values.into_owned()
+        let purpose = if self.kernel.is_some() { Purpose::Points } else { Purpose::Matrix };
+        let Loaded { value: frame, mut notes } = self.table.load(purpose, labels)?;
+        let (values, bandwidth) = match self.measure {
+            Some(Measure::Distances { bandwidth }) => {
+                let built = similarities(frame.values, bandwidth, &mut notes);
+                built.map(|(k, bandwidth)| (k, Some(bandwidth))).map_err(|error| self.table.blame(error))?
             }
-            (None, _, Some(entries)) => {
-                // The floats show a bad shape or a bad entry, and say where it is.
-                self.affinity()?;
-                entries.iter().map(|entry| Ok(text::parse(entry)?)).collect::<Result<_>>()?
-            }
-            _ => return exact::problem_of(&self.affinity()?, eta).map_err(|error| self.table.blame(error)),
+            _ => (frame.values, None),
         };
-        Ok(Problem::new(entries, eta, self.diagonal.unwrap_or_default())?)
+        self.table.tell(&notes);
+        let rows = Rows::new(&self.table, values.n(), frame.row_names, frame.labels, labels)?;
+        if self.kernel.is_some() {
+            rows.check_labels_are_no_coordinate(&self.table, &values)?;
+        }
+        Ok(Given { values, rows, bandwidth })
     }
+
+    /// K, for a job that only scans it. A scan checks the entries as it reads them, which saves a pass.
+    pub(super) fn affinity_to_scan(&self) -> Result<(Affinity<'_>, Rows)> {
+        let Given { values, rows, .. } = self.read(None)?;
+        let affinity = self.unchecked_affinity(values)?;
+        // A scan could not say which file a bad entry is in.
+        if self.table.path().is_some() {
+            affinity.check_entries().map_err(|error| self.table.blame(error))?;
+        }
+        Ok((affinity, rows))
+    }
+
+    /// K of the `values` that were read, for steps that treat a symmetric K in their own way.
+    /// Asymmetry that is only rounding is averaged out.
+    pub(super) fn symmetric_affinity<'v>(&self, mut values: Matrix<'v>) -> Result<Affinity<'v>> {
+        if self.kernel.is_some() {
+            return self.unchecked_affinity(values);
+        }
+        self.unchecked_affinity(values.view())?.check_entries().map_err(|error| self.table.blame(error))?;
+        match Symmetry::of(&values) {
+            Symmetry::UpToRounding => {
+                memory::admit("K and its symmetric part", 2.0 * values.bytes() as f64)?;
+                values = values.symmetric_part();
+                let fact = "K is symmetric up to rounding, and was averaged with its transpose".to_owned();
+                self.table.tell(&Notes { facts: vec![fact], warnings: Vec::new() });
+            }
+            Symmetry::Broken(asymmetry) if self.table.options().edges != Some(Direction::Directed) => {
+                self.table.warn(format!("K is not symmetric: {asymmetry}"));
+            }
+            Symmetry::Exact | Symmetry::Broken(_) => (),
+        }
+        self.unchecked_affinity(values)
+    }
+
+    /// Stops if the `values` that were read are to be K, but look like distances.
+    pub(super) fn check_is_no_distance(&self, values: &Matrix) -> Result<()> {
+        if self.kernel.is_some() || self.measure.is_some() || !looks_like_distances(values) {
+            return Ok(());
+        }
+        let [distances, similarities] = ["distances", "similarities"].map(|option| self.table.wording().flag(option));
+        Err(self.table.blame(Error::Input(format!(
+            "the entries look like distances, but K must be large where points are alike; \
+             if they are distances, pass {distances}, and if not, {similarities}"
+        ))))
+    }
+
+    fn unchecked_affinity<'v>(&self, values: Matrix<'v>) -> Result<Affinity<'v>> {
+        let diagonal = self.diagonal.unwrap_or_default();
+        let Some(kernel) = self.kernel else {
+            return Affinity::matrix(values, diagonal).map_err(|error| self.table.blame(error));
+        };
+        // The kernel changes the points, so those of the caller are copied.
+        if self.table.path().is_none() {
+            memory::admit("the points and their copy", 2.0 * values.bytes() as f64)?;
+        }
+        let kernel = kernel.prepare_rows(values).map_err(|error| self.table.blame(error))?;
+        Affinity::kernel(kernel, diagonal).map_err(|error| self.table.blame(error))
+    }
+
+    /// The problem in rationals. A file may have `max_rows` rows. A K that is built has the floats that define it.
+    pub(super) fn exact_problem(
+        &self,
+        eta: Rational,
+        max_rows: usize,
+        labels: Option<Labels>,
+    ) -> Result<(Problem, Rows)> {
+        let is_built = self.kernel.is_some() || matches!(self.measure, Some(Measure::Distances { .. }));
+        let Loaded { value: frame, notes } = match (&self.table, self.exact_entries) {
+            (Table::File(file), _) if !is_built => {
+                formats::read_exact(file.path, file.options_beside(labels), max_rows)?
+            }
+            (Table::Frame(frame, _), Some(entries)) if !is_built => frame.read_exact(parsed(frame, entries)?)?,
+            (Table::Memory(values), Some(entries)) if !is_built => {
+                let frame = DataFrame::from(values.view());
+                frame.read_exact(parsed(&frame, entries)?)?
+            }
+            _ => {
+                let Given { values, rows, .. } = self.read(labels)?;
+                let affinity = self.unchecked_affinity(values)?;
+                affinity.check_entries().map_err(|error| self.table.blame(error))?;
+                return Ok((exact::problem_of(&affinity, eta).map_err(|error| self.table.blame(error))?, rows));
+            }
+        };
+        self.table.tell(&notes);
+        let n = frame.values.n();
+        memory::admit("K in rationals", (n as f64).powi(2) * size_of::<Rational>() as f64)?;
+        let rows = Rows::new(&self.table, n, frame.row_names, frame.labels, labels)?;
+        Ok((Problem::new(frame.values.into_dense(), eta, self.diagonal.unwrap_or_default())?, rows))
+    }
+}
+
+/// The exact values that the floats of `frame` stand for.
+fn parsed(frame: &DataFrame, entries: &[String]) -> Result<Vec<Rational>> {
+    if let Some((i, j, value)) = frame.values.entries().find(|entry| !entry.2.is_finite()) {
+        return Err(Error::Input(format!("the entry in row {i}, column {j} (counting from 0) is {value}")));
+    }
+    entries.iter().map(|entry| Ok(text::parse(entry)?)).collect()
+}
+
+/// K of a matrix of distances, and the bandwidth.
+fn similarities(mut distances: Matrix, bandwidth: Option<f64>, notes: &mut Notes) -> Result<(Matrix<'static>, f64)> {
+    memory::admit("the distances and K", 2.0 * distances.bytes() as f64)?;
+    // The zeros of an empty triangle would make all those pairs as alike as can be.
+    let is_triangle = |matrix: &Matrix| {
+        let is_off_diagonal = matrix.entries().any(|(i, j, _)| i != j);
+        is_off_diagonal && (matrix.entries().all(|(i, j, _)| i <= j) || matrix.entries().all(|(i, j, _)| i >= j))
+    };
+    if is_triangle(&distances) {
+        distances = distances.symmetric_part().map(|i, j, half| if i == j { half } else { 2.0 * half });
+        notes.warnings.push("only one triangle of the distances is filled in, so it was mirrored".to_owned());
+    }
+    let (k, bandwidth) = rbf_of_distances(distances, bandwidth)?;
+    notes.facts.push(format!("K is exp(−d²/h) of its distances d, with h = {bandwidth}"));
+    Ok((k, bandwidth))
 }

@@ -20,10 +20,11 @@ pub mod conform;
 pub mod explain;
 pub mod generate;
 mod input;
+mod rows;
 pub mod solve;
 mod table;
 mod target;
 
-pub use input::Input;
-pub use table::{File, Labels, Table};
+pub use input::{Input, Measure};
+pub use table::{File, Labels, Listener, Table};
 pub use target::Number;

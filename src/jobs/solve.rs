@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+use super::rows::main_output;
 use super::target::target;
 use super::{Input, Number};
 use crate::checker::affinity::Source;
@@ -32,6 +33,8 @@ pub struct Request<'a> {
     pub support: bool,
     /// Where to write A.
     pub out: Option<&'a Path>,
+    /// Whether that file, and the result, carry the names of the input's rows.
+    pub keep_names: bool,
     /// What the rows of the written matrix sum to.
     pub row_sum: RowSum,
     /// Where to write a certificate.
@@ -46,6 +49,9 @@ pub struct Solved {
     /// The bound and the other figures.
     #[serde(flatten)]
     pub summary: Summary,
+    /// The names of the rows, if they were asked for or are a graph's nodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub names: Option<Vec<String>>,
     /// The matrix and its duals.
     #[serde(skip)]
     pub answer: Answer,
@@ -75,18 +81,19 @@ impl fmt::Display for Solved {
 /// Solves, and writes the files that `request` names, even if the tolerance is not reached.
 pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Solved> {
     check_outputs(&[input.table.path()], &[request.out, request.certificate, request.coq])?;
-    let out = request.out.map(Output::new).transpose()?;
+    let out = main_output(request.out, request.keep_names)?;
     let solve = if request.exact { solve_exactly } else { solve_in_floats };
-    solve(input, request, out.as_ref(), monitor)
+    solve(input, request, out, monitor)
 }
 
-fn solve_in_floats(input: &Input, request: &Request, out: Option<&Output>, monitor: &Monitor) -> Result<Solved> {
+fn solve_in_floats(input: &Input, request: &Request, out: Option<Output>, monitor: &Monitor) -> Result<Solved> {
     if request.coq.is_some() {
         return Err(Error::input("coq needs exact"));
     }
     let target = target(request.eta, request.neighbors)?.ok_or_else(|| Error::input("give eta or neighbors"))?;
-    let affinity = input.affinity_to_scan()?;
-    if let Some(out) = out {
+    let (affinity, rows) = input.affinity_to_scan()?;
+    let out = rows.name(out, request.keep_names);
+    if let Some(out) = &out {
         out.check_size(affinity.n())?;
     }
     if request.certificate.is_some() {
@@ -102,30 +109,32 @@ fn solve_in_floats(input: &Input, request: &Request, out: Option<&Output>, monit
     }
 
     let mut batch = Batch::default();
-    if let Some(out) = out {
+    if let Some(out) = &out {
         out.add_sparse(&mut batch, solution.certified.matrix(), request.row_sum)?;
     }
     if let Some(path) = request.certificate {
         batch.add_json(path, solution.certificate(&affinity));
     }
     batch.write(monitor)?;
-    Ok(Solved { summary, answer: Answer::Float(Box::new(solution)) })
+    let names = rows.into_reported_names(&input.table, request.keep_names);
+    Ok(Solved { summary, names, answer: Answer::Float(Box::new(solution)) })
 }
 
-fn solve_exactly(input: &Input, request: &Request, out: Option<&Output>, monitor: &Monitor) -> Result<Solved> {
+fn solve_exactly(input: &Input, request: &Request, out: Option<Output>, monitor: &Monitor) -> Result<Solved> {
     let Request { eta: Some(eta), neighbors: None, method: Method::Dual, tolerance: None, support: false, .. } =
         request
     else {
         return Err(Error::input("exact needs eta, and cannot be used with neighbors, method, tol or support"));
     };
-    let problem = input.exact_problem(eta.exact()?, exact::MAX_SIZE)?;
+    let (problem, rows) = input.exact_problem(eta.exact()?, exact::MAX_SIZE, None)?;
+    let out = rows.name(out, request.keep_names);
 
     let start = Instant::now();
     let (dual, optimum) = exact::solve(&problem, monitor)?;
     let mut summary = Summary::of_exact(&problem, &optimum, start.elapsed().as_secs_f64());
 
     let mut batch = Batch::default();
-    if let Some(out) = out {
+    if let Some(out) = &out {
         out.add_exact(&mut batch, optimum.matrix(), request.row_sum)?;
         if !out.keeps_fractions() {
             summary = summary.rounded_to_floats();
@@ -139,7 +148,8 @@ fn solve_exactly(input: &Input, request: &Request, out: Option<&Output>, monitor
         batch.add_json(path, Certificate::exact(problem, dual.clone()));
     }
     batch.write(monitor)?;
-    Ok(Solved { summary, answer: Answer::Exact(Box::new((dual, optimum))) })
+    let names = rows.into_reported_names(&input.table, request.keep_names);
+    Ok(Solved { summary, names, answer: Answer::Exact(Box::new((dual, optimum))) })
 }
 
 /// The memory that K's entries, or a kernel's points, take.

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use crate::formats::{self, LabelList, Loaded, ReadOptions, check_square};
-use crate::{Dense, Error, Matrix, Result};
+use crate::formats::{self, DataFrame, Frame, LabelList, Loaded, NamedLabels, Notes, Purpose, ReadOptions, Wording};
+use crate::{Error, Matrix, Result};
+
+/// Is told how an input was read.
+pub type Listener<'a> = &'a (dyn Fn(&str) + Sync);
 
 /// A file that is read only once the job has checked its outputs.
 #[derive(Clone, Copy)]
@@ -12,17 +15,15 @@ pub struct File<'a> {
     pub path: &'a Path,
     /// How to read it.
     pub options: ReadOptions<'a>,
-    /// Is told each remark on how the file was read, such as that its first row was taken for names.
-    pub note: &'a (dyn Fn(&str) + Sync),
+    /// Is told in one line what was read: the shape, the columns used, and anything skipped.
+    pub note: Listener<'a>,
 }
 
 impl File<'_> {
-    pub(super) fn read<T>(&self, reader: impl FnOnce(&Path, ReadOptions) -> Result<Loaded<T>>) -> Result<T> {
-        let Loaded { value, notes } = reader(self.path, self.options)?;
-        for note in notes {
-            (self.note)(&format!("{}: {note}", self.path.display()));
+    fn tell(&self, notes: &Notes) {
+        if *notes != Notes::default() {
+            (self.note)(&format!("{}: {}", self.path.display(), notes.line()));
         }
-        Ok(value)
     }
 }
 
@@ -31,13 +32,35 @@ impl File<'_> {
 pub enum Table<'a> {
     /// In any format that [`formats`] reads.
     File(File<'a>),
-    /// In memory.
+    /// In memory, to be taken as it is.
     Memory(Matrix<'a>),
+    /// In memory, with names and options. The listener is told only what the user should check.
+    Frame(DataFrame<'a>, Listener<'a>),
 }
 
 impl<'a> Table<'a> {
+    /// The numbers as they were given, unless they are in a file.
+    pub fn in_memory(&self) -> Option<&Matrix<'a>> {
+        match self {
+            Self::File(_) => None,
+            Self::Memory(values) | Self::Frame(DataFrame { values, .. }, _) => Some(values),
+        }
+    }
+
     pub(super) fn path(&self) -> Option<&'a Path> {
         if let Self::File(file) = self { Some(file.path) } else { None }
+    }
+
+    pub(super) fn options(&self) -> ReadOptions<'a> {
+        match self {
+            Self::File(File { options, .. }) | Self::Frame(DataFrame { options, .. }, _) => *options,
+            Self::Memory(_) => ReadOptions::default(),
+        }
+    }
+
+    /// How a message about it spells an option.
+    pub(super) fn wording(&self) -> Wording {
+        if self.path().is_some() { Wording::Options } else { Wording::Keywords }
     }
 
     /// What a page calls it: its path, or else `symbol`.
@@ -53,24 +76,45 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// As a square matrix. A file is read by `reader`.
-    pub(super) fn square(
-        &self,
-        reader: fn(&Path, ReadOptions) -> Result<Loaded<Matrix<'static>>>,
-    ) -> Result<Matrix<'_>> {
+    /// Passes on an account of how it was read.
+    pub(super) fn tell(&self, notes: &Notes) {
         match self {
-            Self::File(file) => file.read(reader),
-            Self::Memory(matrix) => check_square(matrix.shape()[0], matrix.shape()[1]).map(|()| matrix.view()),
+            Self::File(file) => file.tell(notes),
+            Self::Frame(_, listener) => notes.warnings.iter().for_each(|warning| listener(warning)),
+            Self::Memory(_) => (),
         }
     }
 
-    /// One point a row.
-    pub(super) fn points(&self) -> Result<Dense<'_>> {
+    pub(super) fn warn(&self, warning: String) {
+        self.tell(&Notes { facts: Vec::new(), warnings: vec![warning] });
+    }
+
+    /// Reads it. If its file is that of the `labels` too, their column is no part of the numbers.
+    pub(super) fn load(&self, purpose: Purpose, labels: Option<Labels>) -> Result<Loaded<Frame<'_>>> {
         match self {
-            Self::File(file) => file.read(formats::read_points),
-            Self::Memory(Matrix::Dense(points)) => Ok(points.view()),
-            Self::Memory(Matrix::Sparse(_)) => Err(Error::input("a kernel needs its points in a dense array")),
+            Self::File(file) => formats::read_frame(file.path, purpose, file.options_beside(labels)),
+            Self::Frame(frame, _) => frame.read(purpose),
+            Self::Memory(values) => DataFrame::read_array(values.view(), purpose),
         }
+    }
+}
+
+impl<'a> File<'a> {
+    pub(super) fn options_beside(&self, labels: Option<Labels<'a>>) -> ReadOptions<'a> {
+        let mut options = self.options;
+        if let Some(Labels::File(labels)) = labels
+            && self.is_same_file(&labels)
+            && options.columns.label.is_none()
+        {
+            options.columns.label = labels.options.var;
+            options.columns.seeks_label = true;
+        }
+        options
+    }
+
+    pub(super) fn is_same_file(&self, other: &File) -> bool {
+        let resolved = |file: &File| file.path.canonicalize().unwrap_or_else(|_| file.path.to_owned());
+        resolved(self) == resolved(other)
     }
 }
 
@@ -79,8 +123,8 @@ impl<'a> Table<'a> {
 pub enum Labels<'a> {
     /// From an archive, the one vector of the right length is taken, unless the options name another.
     File(File<'a>),
-    /// Numbers or words, as text.
-    Words(&'a [String]),
+    /// In memory.
+    Memory(&'a NamedLabels),
 }
 
 impl<'a> Labels<'a> {
@@ -88,11 +132,21 @@ impl<'a> Labels<'a> {
         if let Self::File(file) = self { Some(file.path) } else { None }
     }
 
-    /// The number of points tells whether a file's first line is a header.
-    pub(super) fn read(&self, n: usize) -> Result<LabelList> {
+    /// The labels of the `n` rows of `table`, which may have `names`.
+    pub(super) fn read(&self, table: &Table, n: usize, names: Option<&[String]>) -> Result<LabelList> {
+        let by_position = table.options().by_position;
         match self {
-            Self::File(file) => file.read(|path, options| formats::read_labels(path, options, n)),
-            Self::Words(words) => Ok(LabelList::from_words(words)),
+            Self::File(file) => {
+                let loaded = formats::read_labels(file.path, ReadOptions { by_position, ..file.options }, n, names)?;
+                file.tell(&loaded.notes);
+                Ok(loaded.value)
+            }
+            Self::Memory(labels) => {
+                let mut notes = Notes::default();
+                let labels = labels.for_points(n, names, by_position, Wording::Keywords, &mut notes)?;
+                table.tell(&notes);
+                Ok(labels)
+            }
         }
     }
 }

@@ -15,3 +15,4 @@ mod report;
 mod rho;
 mod run;
 mod solve;
+mod tables;

@@ -65,8 +65,8 @@ fn a_full_device_leaves_the_other_output_untouched() {
         for (first, second) in [("old.csv", "full.csv"), ("new.csv", "full.csv"), ("full.npz", "old.csv")] {
             let outcome = folder.run(&naming(line, first, second));
             outcome.is_refused("cannot be written: No space left");
-            assert_eq!(outcome.stderr.lines().count(), 1, "{}", outcome.stderr);
-            assert!(outcome.stderr.starts_with("error: full."), "{}", outcome.stderr);
+            let errors: Vec<&str> = outcome.stderr.lines().filter(|line| !line.starts_with("note: ")).collect();
+            assert!(matches!(errors[..], [only] if only.starts_with("error: full.")), "{}", outcome.stderr);
         }
     }
     assert_eq!((folder.names("."), folder.read("old.csv")), (before, "mine".into()));

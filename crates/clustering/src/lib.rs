@@ -2,11 +2,13 @@
 //!
 //! - [`normalize`] has the other two ways to make K doubly stochastic: in KL divergence and in ℓ1.
 //! - [`spectral`] embeds a graph, partitions it, and scores the result.
+//! - [`inspect`] tells distances from similarities, and asymmetry from rounding.
 //! - [`cluster`] joins these steps, with defaults that need no labels.
 //! - [`explain`] applies Theorem 2.2 to a labelled K.
 
 pub mod cluster;
 pub mod explain;
+pub mod inspect;
 pub mod normalize;
 pub mod spectral;
 

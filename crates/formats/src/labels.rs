@@ -1,9 +1,14 @@
 //! Cluster labels, which may be numbers or words.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::number::Number;
-use crate::Rational;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::notes::{counted, excerpt};
+use crate::number::Number;
+use crate::table::matching::{Side, match_names};
+use crate::text::cells::{float, is_word};
+use crate::{Error, Notes, Rational, Result, Wording};
 
 /// One label for each point.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +27,7 @@ enum Label<'a> {
 }
 
 impl LabelList {
+    /// The labels that are written so.
     pub fn from_words(words: &[impl AsRef<str>]) -> Self {
         let mut ids: HashMap<&str, usize> = words.iter().map(|word| (word.as_ref(), 0)).collect();
         let label = |word| Rational::parse(str::as_bytes(word)).map_or(Label::Word(word), Label::Number);
@@ -37,4 +43,96 @@ impl LabelList {
         }
         Self { ids: words.iter().map(|word| ids[word.as_ref()]).collect(), names }
     }
+}
+
+/// Labels in the order in which they were given.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct NamedLabels {
+    /// Numbers or words, as text.
+    pub words: Vec<String>,
+    /// The name of the point that each belongs to.
+    pub names: Option<Vec<String>>,
+}
+
+impl NamedLabels {
+    /// The labels of `n` points, matched to the points by name if both have names.
+    pub fn for_points(
+        &self,
+        n: usize,
+        point_names: Option<&[String]>,
+        by_position: bool,
+        wording: Wording,
+        notes: &mut Notes,
+    ) -> Result<LabelList> {
+        if let Some(at) = self.words.iter().position(String::is_empty) {
+            return Err(Error::Input(format!("label {at} (counting from 0) is empty")));
+        }
+        let order = match (point_names, self.names.as_deref()) {
+            _ if by_position => None,
+            (Some(points), Some(labels)) => {
+                match_names(Side("points", points), Side("labels", labels), wording, notes)?
+            }
+            (None, Some(labels)) => check_index_order(labels, wording, notes).map(|()| None)?,
+            (Some(_), None) => {
+                notes.facts.push("they have no names, so they go with the points by position".to_owned());
+                None
+            }
+            (None, None) => None,
+        };
+        if self.words.len() != n {
+            return Err(Error::Input(format!("there are {} labels for {n} points", self.words.len())));
+        }
+        let mut labels = LabelList::from_words(&self.words);
+        if let Some(order) = order {
+            labels.ids = order.iter().map(|&at| labels.ids[at]).collect();
+        }
+        notes.facts.insert(0, format!("read {} of {}", counted(n, "label"), counted(labels.names.len(), "cluster")));
+        Ok(labels)
+    }
+}
+
+/// Points without names take their labels by position, which a numeric index that is out of order puts in doubt.
+fn check_index_order(names: &[String], wording: Wording, notes: &mut Notes) -> Result<()> {
+    let numbers: Option<Vec<u64>> = names.iter().map(|name| name.parse().ok()).collect();
+    if numbers.is_none_or(|numbers| numbers.is_sorted()) {
+        return Ok(());
+    }
+    let cause = "the labels' index is out of order, and the points have no names to match it with";
+    let flag = wording.flag("by-position");
+    match wording {
+        Wording::Options => Err(Error::Input(format!("{cause}; save the points with their index, or pass {flag}"))),
+        // Splitting or shuffling an array together with a pandas Series leaves just this, in the right order.
+        Wording::Keywords => {
+            notes.warnings.push(format!("{cause}, so they go by position; {flag} says that this is meant"));
+            Ok(())
+        }
+    }
+}
+
+/// Whether a cell of labels says that there is none.
+pub(crate) fn marks_missing(word: &str) -> bool {
+    ["NA", "<NA>", "N/A", "#N/A"].contains(&word) || float(word.as_bytes()).is_some_and(f64::is_nan)
+}
+
+/// Refuses labels that may be one label typed in two ways.
+pub(crate) fn check_spellings(labels: &[String]) -> Result<()> {
+    let refusal = |pair| Err(Error::Input(format!("the labels {pair}; spell them alike, or rename one")));
+    near_duplicates(labels).map_or(Ok(()), refusal)
+}
+
+/// Describes two words that are as near as `Cat`, `cat` and `cat.` are. Single letters are taken as they are.
+pub(crate) fn near_duplicates(words: &[String]) -> Option<String> {
+    let mut seen = HashSet::new();
+    let mut spellings = HashMap::new();
+    for word in words {
+        if !seen.insert(word) || word.chars().nth(1).is_none() || !is_word(word.as_bytes()) {
+            continue;
+        }
+        let plain: String = word.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
+        if let Some(other) = spellings.insert(plain, word) {
+            let [other, word] = [other, word].map(excerpt);
+            return Some(format!("{other} and {word} differ only in case, a final point or Unicode form"));
+        }
+    }
+    None
 }

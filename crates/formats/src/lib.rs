@@ -1,7 +1,9 @@
 //! The files that people bring and take away: .npy, .npz, .mtx, .mat and delimited text.
 //!
 //! A file is read by what it holds and written by its extension. Every error names the file.
-#![allow(missing_docs)]
+//!
+//! Reading has two steps. A parser turns bytes into a [`Frame`]: numbers, with the names of their rows and columns.
+//! The module `table` then makes of it what the caller wants, and does the same for a [`DataFrame`] in memory.
 
 mod binary;
 mod input;
@@ -9,12 +11,14 @@ mod labels;
 mod limits;
 mod market;
 mod matlab;
+mod notes;
 mod npy;
 mod npz;
 mod number;
 mod read;
 mod request;
 mod sparse;
+mod table;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -23,7 +27,9 @@ mod write;
 use dsverify_base::{Error, Result, RowSum, memory};
 use dsverify_checker::{self as checker, Dense, Matrix, Monitor, Rational, Sparse};
 
-pub use labels::LabelList;
-pub use read::{Loaded, check_square, read_candidate, read_exact, read_labels, read_matrix, read_points};
-pub use request::{Names, ReadOptions};
+pub use labels::{LabelList, NamedLabels};
+pub use notes::{Loaded, Notes, Wording};
+pub use read::{read_candidate, read_exact, read_frame, read_labels, read_matrix, read_points};
+pub use request::{Names, Purpose, ReadOptions};
+pub use table::{Columns, DataFrame, Direction, Frame, Totals};
 pub use write::{Batch, INTERRUPTS, Interrupts, Output, ResultFolder, check_outputs, json_line};

@@ -3,7 +3,8 @@
 use bytemuck::Zeroable;
 
 use crate::memory::{budget, readable};
-use crate::{Error, Result};
+use crate::number::Number;
+use crate::{Dense, Error, Matrix, Result};
 
 /// The most that one compressed array may inflate to.
 const MAX_INFLATED: u64 = 4_000_000_000;
@@ -15,7 +16,7 @@ pub(super) fn check_inflation(packed: u64, inflated: u64) -> Result<()> {
     let size = readable(inflated as f64);
     if inflated > MAX_INFLATED {
         let limit = readable(MAX_INFLATED as f64);
-        return Err(Error::Input(format!("it inflates to {size}, past the limit of {limit}; save it uncompressed")));
+        return Err(Error::TooLarge(format!("it inflates to {size}, past the limit of {limit}; save it uncompressed")));
     }
     if inflated > packed.saturating_mul(MAX_DEFLATE_RATIO) {
         return Err(Error::Input(format!("its header promises {size}, which {packed} packed bytes cannot hold")));
@@ -27,8 +28,21 @@ pub(super) fn check_inflation(packed: u64, inflated: u64) -> Result<()> {
 fn within_memory<T, V>(count: usize, allocate: impl FnOnce() -> Option<V>) -> Result<V> {
     let bytes = count as f64 * size_of::<T>() as f64;
     let allocated = if bytes <= budget() as f64 { allocate() } else { None };
-    allocated
-        .ok_or_else(|| Error::Input(format!("it needs {} of memory, which is more than is available", readable(bytes))))
+    allocated.ok_or_else(|| {
+        Error::TooLarge(format!("it needs {} of memory, which is more than is available", readable(bytes)))
+    })
+}
+
+/// Refuses `count` values that are past the budget.
+pub(super) fn admit<T>(count: usize) -> Result<()> {
+    within_memory::<T, _>(count, || Some(()))
+}
+
+/// All of a matrix's entries, or a refusal.
+pub(super) fn densified<T: Number>(matrix: Matrix<'_, T>) -> Result<Dense<'static, T>> {
+    let [rows, columns] = matrix.shape();
+    admit::<T>(rows.saturating_mul(columns))?;
+    Ok(Dense::new(rows, columns, matrix.into_dense()))
 }
 
 /// Room for `count` more values, or a refusal.

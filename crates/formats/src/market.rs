@@ -1,14 +1,16 @@
 //! Matrix Market: a banner, comments, a line of sizes, and then one entry a line.
 
-use super::limits::{check_promise, reserve};
+use super::limits::check_promise;
+use super::notes::excerpt;
 use super::number::Number;
-use super::request::{Purpose, Request, Table};
-use super::sparse::{Compressed, Triplets};
-use super::text::{Line, Lines, excerpt};
-use crate::Dense;
-use crate::{Error, Result};
+use super::request::{Purpose, Request};
+use super::sparse::{Summed, Triplets};
+use super::text::cells::respelled;
+use super::text::{Line, Lines};
+use crate::{Dense, Error, Matrix, Notes, Result};
 
-const BANNER: &[u8] = b"%%matrixmarket";
+/// It follows two percent signs, or in many collections of graphs one.
+const BANNER: &[u8] = b"matrixmarket";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Symmetry {
@@ -29,10 +31,11 @@ struct Header {
 }
 
 pub(super) fn has_banner(head: &[u8]) -> bool {
-    head.trim_ascii_start().get(..BANNER.len()).is_some_and(|start| start.eq_ignore_ascii_case(BANNER))
+    let ([b'%', b'%', rest @ ..] | [b'%', rest @ ..]) = head.trim_ascii_start() else { return false };
+    rest.get(..BANNER.len()).is_some_and(|start| start.eq_ignore_ascii_case(BANNER))
 }
 
-pub(super) fn read<T: Number>(lines: Lines, request: &Request, notes: &mut Vec<String>) -> Result<Table<T>> {
+pub(super) fn read<T: Number>(lines: Lines, request: &Request, notes: &mut Notes) -> Result<Matrix<'static, T>> {
     let header = Header::read(&lines, request)?;
     let least_bytes = if header.is_array { 2 } else { 4 };
     check_promise(header.entries, least_bytes, lines.length())?;
@@ -103,7 +106,9 @@ impl Header {
     }
 
     fn value<T: Number>(&self, line: Line, field: &[u8]) -> Result<T> {
-        let value = T::parse(field).filter(|value| self.allows_nan || value.is_finite());
+        // Fortran writes 15 as 1.5D+01.
+        let with_letter_d = || respelled(field, &mut Vec::new()).filter(|_| !field.contains(&b','));
+        let value = T::parse(field).or_else(with_letter_d).filter(|value| self.allows_nan || value.is_finite());
         value.ok_or_else(|| line.error(format_args!("{} is not a finite number", excerpt(field))))
     }
 
@@ -114,7 +119,7 @@ impl Header {
     /// Hands the entries that `parse` finds in each line to `store`, in order, and insists on the promised number.
     fn each_entry<E: Send>(
         &self,
-        lines: Lines,
+        mut lines: Lines,
         parse: impl Fn(Line, &mut Vec<E>) -> Result<()> + Sync,
         mut store: impl FnMut(E),
     ) -> Result<()> {
@@ -133,7 +138,7 @@ impl Header {
     }
 
     /// Values run down the columns; a symmetric matrix gives only its lower triangle.
-    fn array<T: Number>(&self, lines: Lines) -> Result<Table<T>> {
+    fn array<T: Number>(&self, lines: Lines) -> Result<Matrix<'static, T>> {
         let [rows, columns] = self.shape;
         let mut values = T::zeros(rows * columns)?;
         let top = |j: usize| match self.symmetry {
@@ -152,7 +157,7 @@ impl Header {
             values[i * columns + j] = value;
             (i, j) = if i + 1 < rows { (i + 1, j) } else { (top(j + 1), j + 1) };
         })?;
-        Ok(Table::Dense(Dense::new(rows, columns, values)))
+        Ok(Dense::new(rows, columns, values).into())
     }
 
     fn coordinate_entry<T: Number>(&self, line: Line) -> Result<(u32, u32, T)> {
@@ -173,29 +178,23 @@ impl Header {
         }
     }
 
-    fn coordinates<T: Number>(&self, lines: Lines, notes: &mut Vec<String>) -> Result<Table<T>> {
+    fn coordinates<T: Number>(&self, lines: Lines, notes: &mut Notes) -> Result<Matrix<'static, T>> {
         let is_mirrored = self.symmetry != Symmetry::General;
-        let (mut all, most) = (Triplets::default(), self.entries << usize::from(is_mirrored));
-        reserve(&mut all.rows, most).and(reserve(&mut all.columns, most)).and(reserve(&mut all.values, most))?;
-        let mut push = |i, j, value| {
-            all.rows.push(i);
-            all.columns.push(j);
-            all.values.push(value);
-        };
+        let mut all = Triplets::with_capacity(self.entries << usize::from(is_mirrored))?;
         let (mut above, mut below) = (false, false);
         let parse =
             |line: Line, part: &mut Vec<(u32, u32, T)>| self.coordinate_entry(line).map(|entry| part.push(entry));
         self.each_entry(lines, parse, |(i, j, value)| {
             if is_mirrored && i != j {
                 (above, below) = (above || i < j, below || i > j);
-                push(j, i, self.mirror(&value));
+                all.push(j, i, self.mirror(&value));
             }
-            push(i, j, value);
+            all.push(i, j, value);
         })?;
-        let matrix = Compressed::from_triplets(self.shape, all)?;
+        let matrix = Summed::from_triplets(self.shape, all)?;
         if above && below && matrix.repeats > 0 {
             return Err(Error::input("it is marked symmetric but lists both triangles; mark it general, or list one"));
         }
-        Ok(Table::Sparse(matrix.noting_repeats(notes)))
+        Ok(matrix.noting_repeats(notes))
     }
 }

@@ -7,7 +7,7 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use super::binary::{Element, Kind};
 use super::limits::{check_promise, zeros};
 use super::number::Number;
-use super::request::{Purpose, Request, Table};
+use super::request::{Content, Purpose, Request};
 use crate::{Error, Result};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -16,7 +16,7 @@ const MAX_HEADER: usize = 10_000;
 
 /// A header whose promise the file can keep.
 pub(super) struct Header {
-    shape: Vec<u64>,
+    pub shape: Vec<u64>,
     by_column: bool,
     type_char: TypeChar,
     item_size: usize,
@@ -27,7 +27,8 @@ pub(super) struct Header {
 impl Header {
     /// `length` counts the bytes of the header and its array.
     pub fn read(reader: &mut dyn Read, length: u64) -> Result<Self> {
-        let text = header_bytes(reader)?;
+        let mut text = header_bytes(reader)?;
+        erase_long_suffixes(&mut text[10..]);
         // Brackets beyond the shape's mean a record type. Nested ones would also swamp the parser of literals.
         if text[10..].iter().filter(|byte| b"([{".contains(byte)).count() > 4 {
             return Err(Error::input("it holds records, not plain numbers"));
@@ -60,6 +61,13 @@ impl Header {
         }
     }
 
+    /// Where the entry with these indices lies among the array's values.
+    pub fn position(&self, indices: &[usize]) -> usize {
+        let axes = indices.iter().zip(&self.shape);
+        let step = |position: usize, (&index, &side): (&usize, &u64)| position * side as usize + index;
+        if self.by_column { axes.rev().fold(0, step) } else { axes.fold(0, step) }
+    }
+
     pub fn element(&self) -> Result<Element> {
         let kind = match self.type_char {
             TypeChar::Int => Kind::Signed,
@@ -71,15 +79,19 @@ impl Header {
         Ok(Element { kind, size: self.item_size, big_endian: self.big_endian })
     }
 
-    pub fn table<T: Number>(&self, reader: &mut dyn Read, request: &Request) -> Result<Table<T>> {
+    pub fn content<T: Number>(&self, reader: &mut dyn Read, request: &Request) -> Result<Content<T>> {
         let shape = self.shape()?;
         if matches!(request.purpose, Purpose::Labels(_)) && self.holds_words() {
             request.admit(shape)?;
-            return self.words(reader).map(Table::Words);
+            return self.words(reader).map(Content::Words);
         }
         let element = self.element()?;
         request.admit(shape)?;
-        element.read_dense(reader, shape, self.by_column).map(Table::Dense)
+        element.read_dense(reader, shape, self.by_column).map(|dense| Content::Numbers(dense.into()))
+    }
+
+    pub fn holds_booleans(&self) -> bool {
+        self.type_char == TypeChar::Bool
     }
 
     fn holds_words(&self) -> bool {
@@ -99,6 +111,15 @@ impl Header {
             Ok(word.ok_or_else(|| Error::input("its text is not Unicode"))?.trim_end_matches('\0').to_owned())
         };
         (0..self.count).map(|_| word()).collect()
+    }
+}
+
+/// Python 2 wrote a size as `2L`.
+fn erase_long_suffixes(header: &mut [u8]) {
+    for at in 1..header.len() {
+        if header[at] == b'L' && header[at - 1].is_ascii_digit() {
+            header[at] = b' ';
+        }
     }
 }
 

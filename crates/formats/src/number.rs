@@ -21,6 +21,9 @@ pub(super) trait Number:
     fn nearest_float(&self) -> f64;
     fn zeros(count: usize) -> Result<Vec<Self>>;
 
+    /// As a label or a name. A whole number keeps all its digits, so that large ids stay distinct.
+    fn word(&self) -> String;
+
     fn is_finite(&self) -> bool {
         true
     }
@@ -61,6 +64,10 @@ impl Number for f64 {
         *self
     }
 
+    fn word(&self) -> String {
+        self.to_string()
+    }
+
     fn zeros(count: usize) -> Result<Vec<Self>> {
         zeros(count)
     }
@@ -89,6 +96,10 @@ impl Number for Rational {
 
     fn nearest_float(&self) -> f64 {
         self.to_f64().value()
+    }
+
+    fn word(&self) -> String {
+        if self.is_int() { self.to_string() } else { self.nearest_float().to_string() }
     }
 
     fn zeros(count: usize) -> Result<Vec<Self>> {

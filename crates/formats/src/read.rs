@@ -3,112 +3,120 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::input::{Input, open};
-use super::number::Number;
-use super::request::{Purpose, ReadOptions, Request, Table};
-use super::{Dense, LabelList, Matrix, market, matlab, npy, npz, text};
-use crate::checker::MAX_SIZE;
-use crate::{Error, Rational, Result};
+use crate::input::Source;
+use crate::limits::densified;
+use crate::number::Number;
+use crate::request::{Content, Request};
+use crate::text::Lines;
+use crate::{
+    Error, Frame, LabelList, Loaded, Matrix, NamedLabels, Notes, Purpose, Rational, ReadOptions, Result, Wording,
+    market, matlab, npy, npz, table, text,
+};
 
-/// What was read, with remarks for the user on how it was read.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Loaded<T> {
-    pub value: T,
-    pub notes: Vec<String>,
+/// A matrix or points, with their names. Sparse ones stay sparse. A binary file's entries may be NaN or infinite.
+pub fn read_frame(path: &Path, purpose: Purpose, options: ReadOptions) -> Result<Loaded<Frame<'static>>> {
+    load(path, |source, notes| frame(source, &Request::new(purpose, options), notes))
 }
 
-/// A square matrix. A sparse one stays sparse. A binary file's entries may be NaN or infinite.
+/// A square matrix, without its names.
 pub fn read_matrix(path: &Path, options: ReadOptions) -> Result<Loaded<Matrix<'static>>> {
-    load(path, &Request { purpose: Purpose::Matrix, max_rows: MAX_SIZE, options }, into_matrix)
+    read_frame(path, Purpose::Matrix, options).map(without_names)
 }
 
 /// As [`read_matrix`], but text may hold NaN and infinity too.
 pub fn read_candidate(path: &Path, options: ReadOptions) -> Result<Loaded<Matrix<'static>>> {
-    load(path, &Request { purpose: Purpose::Candidate, max_rows: MAX_SIZE, options }, into_matrix)
+    read_frame(path, Purpose::Candidate, options).map(without_names)
 }
 
-/// One point a row.
-pub fn read_points(path: &Path, options: ReadOptions) -> Result<Loaded<Dense<'static>>> {
-    load(path, &Request { purpose: Purpose::Points, max_rows: MAX_SIZE, options }, Table::into_dense)
+/// One point a row, without their names.
+pub fn read_points(path: &Path, options: ReadOptions) -> Result<Loaded<Matrix<'static>>> {
+    read_frame(path, Purpose::Points, options).map(without_names)
 }
 
 /// The exact values of a square matrix. One with more than `max_rows` rows is refused before it is converted.
-pub fn read_exact(path: &Path, options: ReadOptions, max_rows: usize) -> Result<Loaded<Dense<'static, Rational>>> {
-    load(path, &Request { purpose: Purpose::Matrix, max_rows, options }, Table::into_dense)
+pub fn read_exact(path: &Path, options: ReadOptions, max_rows: usize) -> Result<Loaded<Frame<'static, Rational>>> {
+    load(path, |source, notes| frame(source, &Request { max_rows, ..Request::new(Purpose::Matrix, options) }, notes))
 }
 
-/// The labels of exactly `n` points.
-pub fn read_labels(path: &Path, options: ReadOptions, n: usize) -> Result<Loaded<LabelList>> {
-    load(path, &Request { purpose: Purpose::Labels(n), max_rows: MAX_SIZE, options }, |table: Table<Rational>| {
-        // An integer keeps all its digits, so that large ids stay distinct.
-        let word = |x: &Rational| if x.is_int() { x.to_string() } else { x.nearest_float().to_string() };
-        let words = match table {
-            Table::Words(words) => words,
-            numbers => numbers.into_dense()?.values.iter().map(word).collect(),
-        };
-        match words.iter().position(String::is_empty) {
-            Some(at) => Err(Error::Input(format!("label {at} (counting from 0) is empty"))),
-            None => Ok(LabelList::from_words(&words)),
-        }
-    })
+/// The labels of exactly `n` points, in the order of the points' `names` if the file has names too.
+pub fn read_labels(path: &Path, options: ReadOptions, n: usize, names: Option<&[String]>) -> Result<Loaded<LabelList>> {
+    load(path, |source, notes| labels(source, n, names, options, notes))
 }
 
-/// Refuses a shape that K cannot have, as it is refused in a file.
-pub fn check_square(rows: usize, columns: usize) -> Result<()> {
-    Request { purpose: Purpose::Matrix, max_rows: MAX_SIZE, options: ReadOptions::default() }.admit([rows, columns])
+fn without_names(Loaded { value, notes }: Loaded<Frame<'static>>) -> Loaded<Matrix<'static>> {
+    Loaded { value: value.values, notes }
 }
 
-fn into_matrix(table: Table<f64>) -> Result<Matrix<'static>> {
-    match table {
-        Table::Sparse(sparse) => sparse.into_square().map(Matrix::from),
-        other => other.into_dense().map(Matrix::Dense),
+fn load<V>(path: &Path, read: impl FnOnce(Source, &mut Notes) -> Result<V>) -> Result<Loaded<V>> {
+    let mut notes = Notes::default();
+    let value = Source::open(path).and_then(|source| read(source, &mut notes)).map_err(|error| error.in_file(path))?;
+    Ok(Loaded { value, notes })
+}
+
+pub(crate) fn frame<T: Number>(source: Source, request: &Request, notes: &mut Notes) -> Result<Frame<'static, T>> {
+    match parse(source, &request.as_stored(), notes)? {
+        Parsed::Array(Content::Numbers(matrix)) => table::from_array(matrix, request, notes),
+        Parsed::Array(Content::Words(_)) => Err(Error::input("it holds words, not numbers")),
+        Parsed::Text(lines) => match request.options.edges {
+            Some(direction) => text::edges::read(lines, direction, request, notes),
+            None => text::read(lines, request, notes),
+        },
     }
 }
 
-fn load<T: Number, V>(
-    path: &Path,
-    request: &Request,
-    convert: impl FnOnce(Table<T>) -> Result<V>,
-) -> Result<Loaded<V>> {
-    let read = || {
-        let (mut input, length) = open(path)?;
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let mut notes = Vec::new();
-        let table = read_table(&mut *input, length, &extension, request, &mut notes)?;
-        Ok(Loaded { value: convert(table)?, notes })
+pub(crate) fn labels(
+    source: Source,
+    n: usize,
+    names: Option<&[String]>,
+    options: ReadOptions,
+    notes: &mut Notes,
+) -> Result<LabelList> {
+    let labels = match parse::<Rational>(source, &Request::new(Purpose::Labels(n), options), notes)? {
+        Parsed::Array(Content::Words(words)) => NamedLabels { words, names: None },
+        Parsed::Array(Content::Numbers(numbers)) => {
+            NamedLabels { words: densified(numbers)?.values.iter().map(Number::word).collect(), names: None }
+        }
+        Parsed::Text(lines) => text::labels::read(lines, n, names, options.var, notes)?,
     };
-    read().map_err(|error: Error| error.in_file(path))
+    labels.for_points(n, names, options.by_position, Wording::Options, notes)
 }
 
-pub(super) fn read_table<T: Number>(
-    input: &mut dyn Input,
-    length: u64,
-    extension: &str,
-    request: &Request,
-    notes: &mut Vec<String>,
-) -> Result<Table<T>> {
+/// An array that has been read, or delimited text, whose reading depends on its purpose.
+enum Parsed<T: Number> {
+    Array(Content<T>),
+    Text(Lines),
+}
+
+/// Tells the format from the first bytes.
+fn parse<T: Number>(source: Source, request: &Request, notes: &mut Notes) -> Result<Parsed<T>> {
+    let Source { mut input, length, extension } = source.unpacked()?;
     let mut start = Vec::new();
-    input.take(matlab::HEADER).read_to_end(&mut start)?;
+    (&mut input).take(matlab::HEADER).read_to_end(&mut start)?;
     input.rewind()?;
     let unreadable = match &start[..] {
         [] => "the file is empty",
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return npz::read(input, length, request, notes),
-        _ if matlab::is_header(&start) => return matlab::read(input, length, request, notes),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
+            return npz::read(&mut *input, length, request, notes).map(Parsed::Array);
+        }
+        _ if matlab::is_header(&start) => return matlab::read(&mut *input, length, request, notes).map(Parsed::Array),
         _ if extension == "mat" && start.contains(&0) && !start.starts_with(npy::MAGIC) => {
             "it is not a MATLAB v5 or v7 file; save it with save -v7"
         }
         _ if request.options.var.is_some() && !matches!(request.purpose, Purpose::Labels(_)) => {
             "an array was named, but only .npz and .mat files hold named arrays"
         }
-        _ if start.starts_with(npy::MAGIC) => return npy::Header::read(input, length)?.table(input, request),
-        [0x1f, 0x8b, ..] => "it is compressed with gzip; unpack it first",
+        _ if start.starts_with(npy::MAGIC) => {
+            return npy::Header::read(&mut input, length)?.content(&mut input, request).map(Parsed::Array);
+        }
         [0x89, b'H', b'D', b'F', ..] => "it is an HDF5 file; save the array as .npy, or with save -v7",
         _ if start.starts_with(b"# Created by Octave") => "it is in Octave's text format; save it with save -v7",
         _ if extension == "npy" || extension == "npz" => "it does not start as NumPy's files do",
         _ => {
-            let lines = text::Lines::open(input, length)?;
-            let is_market = extension == "mtx" || market::has_banner(lines.head());
-            return if is_market { market::read(lines, request, notes) } else { text::read(lines, request, notes) };
+            let lines = Lines::open(input, length)?;
+            if extension == "mtx" || market::has_banner(lines.head()) {
+                return market::read(lines, request, notes).map(Content::Numbers).map(Parsed::Array);
+            }
+            return Ok(Parsed::Text(lines));
         }
     };
     Err(Error::input(unreadable))

@@ -1,12 +1,8 @@
-//! What the caller wants from a file, and what a reader gives back.
+//! What the caller wants from a file, and what a parser of arrays gives back.
 
-use super::number::Number;
-use super::sparse::Compressed;
-use crate::Dense;
-use crate::{Error, Result};
-
-/// A message lists at most this many of an archive's arrays.
-const MAX_LISTED: usize = 12;
+use crate::checker::MAX_SIZE;
+use crate::notes::listed;
+use crate::{Columns, Direction, Error, Matrix, Result, Totals, Wording};
 
 /// Which parts of a text table are names, not numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,54 +18,84 @@ pub enum Names {
     Both,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ReadOptions<'a> {
-    /// Which of an archive's arrays to read.
-    pub var: Option<&'a str>,
-    /// By default they are recognised.
-    pub names: Option<Names>,
+impl Names {
+    pub(crate) fn has_header(self) -> bool {
+        matches!(self, Self::Header | Self::Both)
+    }
+
+    pub(crate) fn has_index(self) -> bool {
+        matches!(self, Self::Index | Self::Both)
+    }
 }
 
+/// How to read a table. A clean one needs none of these.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReadOptions<'a> {
+    /// Which of an archive's arrays to read. A field of a MATLAB struct is `variable.field`.
+    pub var: Option<&'a str>,
+    /// Which parts of a text table are names. By default they are recognised.
+    pub names: Option<Names>,
+    /// What each column is for.
+    pub columns: Columns<'a>,
+    /// The table lists a graph's edges: source, target and perhaps weight.
+    pub edges: Option<Direction>,
+    /// Rows and columns change places.
+    pub transpose: bool,
+    /// What to do with a row or column of totals. By default a doubtful one is refused.
+    pub totals: Option<Totals>,
+    /// Names are not used to match rows with columns, labels or a candidate.
+    pub by_position: bool,
+}
+
+/// What a table is read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub enum Purpose {
     /// A square matrix.
     Matrix,
     /// A square matrix whose NaNs are a finding, not bad input.
     Candidate,
+    /// One point a row.
     Points,
     /// This many labels.
     Labels(usize),
 }
 
-pub(super) struct Request<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
     pub purpose: Purpose,
     pub max_rows: usize,
     pub options: ReadOptions<'a>,
+    pub wording: Wording,
 }
 
-pub(super) enum Table<T: Clone + 'static> {
-    Dense(Dense<'static, T>),
-    Sparse(Compressed<T>),
+/// What a file of arrays holds.
+pub(crate) enum Content<T: Clone + 'static> {
+    Numbers(Matrix<'static, T>),
     /// Only in answer to [`Purpose::Labels`].
     Words(Vec<String>),
 }
 
-impl<T: Number> Table<T> {
-    pub fn into_dense(self) -> Result<Dense<'static, T>> {
-        match self {
-            Self::Dense(dense) => Ok(dense),
-            Self::Sparse(sparse) => sparse.into_dense(),
-            Self::Words(_) => Err(Error::input("it holds words, not numbers")),
-        }
+impl<'a> Request<'a> {
+    pub fn new(purpose: Purpose, options: ReadOptions<'a>) -> Self {
+        Self { purpose, max_rows: MAX_SIZE, options, wording: Wording::Options }
     }
-}
 
-impl Request<'_> {
     pub fn is_square(&self) -> bool {
         matches!(self.purpose, Purpose::Matrix | Purpose::Candidate)
     }
 
-    /// Readers call this as soon as they know the shape, before they allocate.
+    /// The request for the array as it is stored, which may have any shape if the options will change that.
+    pub fn as_stored(&self) -> Self {
+        match self.options {
+            ReadOptions { edges: Some(_), .. } => Self { purpose: Purpose::Points, max_rows: MAX_SIZE, ..*self },
+            ReadOptions { columns, totals, .. } if columns.is_chosen() || totals.is_some() => {
+                Self { purpose: Purpose::Points, ..*self }
+            }
+            _ => *self,
+        }
+    }
+
+    /// Parsers call this as soon as they know the shape, before they allocate.
     pub fn admit(&self, [rows, columns]: [usize; 2]) -> Result<()> {
         let cause = match self.purpose {
             Purpose::Labels(n) if [rows, columns] == [n, 1] || [rows, columns] == [1, n] => return Ok(()),
@@ -79,7 +105,7 @@ impl Request<'_> {
             Purpose::Labels(n) => format!("the array is {rows} × {columns}, but labels are a list of {n}"),
             _ if rows == 0 || columns == 0 => "the matrix is empty".to_owned(),
             Purpose::Matrix if rows != columns => {
-                format!("the matrix is {rows} × {columns}, but K must be square; if its rows are points, add --kernel")
+                format!("the matrix is {rows} × {columns}, but K must be square; {}", self.other_readings(columns))
             }
             Purpose::Candidate if rows != columns => format!("the matrix is {rows} × {columns}, but must be square"),
             _ => return self.admit_length(rows.max(columns)),
@@ -87,22 +113,51 @@ impl Request<'_> {
         Err(Error::Input(cause))
     }
 
+    /// What else a table that is not square may be.
+    fn other_readings(&self, columns: usize) -> String {
+        let kernel = if self.wording == Wording::Options { "--kernel" } else { "kernel=" };
+        let points = format!("if its rows are points, add {kernel}");
+        match columns {
+            2 | 3 => format!("{points}; if they are a graph's edges, add {}", self.wording.flag("edges")),
+            _ => points,
+        }
+    }
+
     pub fn admit_length(&self, length: usize) -> Result<()> {
         if length <= self.max_rows {
             return Ok(());
         }
-        Err(Error::Input(format!("a size of {length} is past the limit of {} rows or columns", self.max_rows)))
+        Err(Error::TooLarge(format!("a size of {length} is past the limit of {} rows or columns", self.max_rows)))
     }
 
-    /// The position of the wanted array among an archive's. `shape` gives the shape of the one at a position.
-    pub fn choose(&self, names: &[&str], mut shape: impl FnMut(usize) -> Option<[usize; 2]>) -> Result<usize> {
-        let quoted: Vec<String> = names.iter().take(MAX_LISTED).map(|name| format!("{name:?}")).collect();
-        let listed = quoted.join(", ") + if names.len() > MAX_LISTED { ", …" } else { "" };
-        let cause = match (self.options.var, self.purpose, names.len()) {
+    /// The option that picks an array for this purpose.
+    pub fn var_option(&self) -> &'static str {
+        match self.purpose {
+            Purpose::Labels(_) => "--labels-var",
+            Purpose::Candidate => "--candidate-var",
+            _ => "--var",
+        }
+    }
+
+    /// The option that says which parts of a text table are names.
+    pub fn names_option(&self) -> &'static str {
+        if self.purpose == Purpose::Candidate { "--candidate-names" } else { "--names" }
+    }
+
+    /// The position among an archive's arrays of `wanted`, or of the only one that will do.
+    /// `shape` gives the shape of the one at a position.
+    pub fn choose(
+        &self,
+        wanted: Option<&str>,
+        names: &[&str],
+        mut shape: impl FnMut(usize) -> Option<[usize; 2]>,
+    ) -> Result<usize> {
+        let listed = listed(names);
+        let cause = match (wanted, self.purpose, names.len()) {
             (_, _, 0) => "it holds no arrays".to_owned(),
-            (Some(var), ..) => match names.iter().position(|&name| name == var) {
+            (Some(wanted), ..) => match names.iter().position(|&name| name == wanted) {
                 Some(position) => return Ok(position),
-                None => format!("it holds no array named {var:?}, only {listed}"),
+                None => format!("it holds no array named {wanted:?}, only {listed}"),
             },
             (None, _, 1) => return Ok(0),
             (None, Purpose::Labels(n), count) => {
@@ -112,10 +167,7 @@ impl Request<'_> {
                     _ => format!("it holds {listed}, and not exactly one of them is a list of {n} labels"),
                 }
             }
-            (None, Purpose::Candidate, _) => {
-                format!("it holds several arrays; pick one of {listed} with --candidate-var")
-            }
-            (None, ..) => format!("it holds several arrays; pick one of {listed} with --var"),
+            (None, ..) => format!("it holds several arrays; pick one of {listed} with {}", self.var_option()),
         };
         Err(Error::Input(cause))
     }

@@ -1,67 +1,78 @@
-//! Sparse matrices as files hold them: any shape, any order, and perhaps with repeated entries.
+//! Making a [`Sparse`] of entries as files hold them: in any order, and perhaps repeated.
 
 use std::mem::take;
 
-use super::limits::{reserve, zeros};
-use super::number::Number;
-use crate::Dense;
-use crate::{Error, Result, Sparse};
+use crate::limits::{admit, reserve, zeros};
+use crate::notes::counted;
+use crate::number::Number;
+use crate::{Error, Matrix, Notes, Result, Sparse};
 
-/// Compressed rows whose columns strictly increase.
-pub(super) struct Compressed<T> {
-    width: usize,
-    starts: Vec<usize>,
-    columns: Vec<u32>,
-    values: Vec<T>,
-    /// How many entries were added to an earlier one in the same place, as SciPy and MATLAB do.
+/// A matrix, with the number of entries that were added to an earlier one in the same place, as SciPy and MATLAB do.
+pub(crate) struct Summed<T> {
+    pub matrix: Sparse<T>,
     pub repeats: usize,
 }
 
 /// Entries in any order.
 #[derive(Default)]
-pub(super) struct Triplets<T> {
+pub(crate) struct Triplets<T> {
     pub rows: Vec<u32>,
     pub columns: Vec<u32>,
     pub values: Vec<T>,
 }
 
-fn damaged() -> Error {
+impl<T> Triplets<T> {
+    pub fn with_capacity(count: usize) -> Result<Self> {
+        let mut entries = Self { rows: Vec::new(), columns: Vec::new(), values: Vec::new() };
+        entries.reserve(count).map(|()| entries)
+    }
+
+    pub fn reserve(&mut self, count: usize) -> Result<()> {
+        reserve(&mut self.rows, count)?;
+        reserve(&mut self.columns, count)?;
+        reserve(&mut self.values, count)
+    }
+
+    #[inline]
+    pub fn push(&mut self, row: u32, column: u32, value: T) {
+        self.rows.push(row);
+        self.columns.push(column);
+        self.values.push(value);
+    }
+}
+
+pub(crate) fn damaged() -> Error {
     Error::input("the sparse matrix's indices do not fit its shape or its values")
 }
 
-/// Drops the spare room that MATLAB and SciPy may leave after the last entry.
-fn fit<T>(starts: &[usize], lines: usize, indices: &mut Vec<u32>, values: &mut Vec<T>) -> Result<()> {
-    if starts.len() != lines + 1
-        || starts[0] != 0
-        || !starts.is_sorted()
-        || starts[lines] > indices.len().min(values.len())
-    {
-        return Err(damaged());
-    }
-    indices.truncate(starts[lines]);
-    values.truncate(starts[lines]);
-    Ok(())
+/// The number of entries that compressed rows span. MATLAB and SciPy may leave spare room after them.
+pub(crate) fn spanned(starts: &[usize], rows: usize, stored: usize) -> Result<usize> {
+    let fits = starts.len() == rows + 1 && starts[0] == 0 && starts.is_sorted() && starts[rows] <= stored;
+    if fits { Ok(starts[rows]) } else { Err(damaged()) }
 }
 
-impl<T: Number> Compressed<T> {
-    pub fn from_rows(shape: [usize; 2], starts: Vec<usize>, mut columns: Vec<u32>, mut values: Vec<T>) -> Result<Self> {
-        fit(&starts, shape[0], &mut columns, &mut values)?;
-        if columns.iter().any(|&j| j as usize >= shape[1]) {
-            return Err(damaged());
+impl<T: Number> Summed<T> {
+    pub fn from_rows(
+        [height, width]: [usize; 2],
+        mut starts: Vec<usize>,
+        mut columns: Vec<u32>,
+        mut values: Vec<T>,
+    ) -> Result<Self> {
+        let listed = spanned(&starts, height, columns.len().min(values.len()))?;
+        if !starts.windows(2).all(|span| columns[span[0]..span[1]].is_sorted_by(|a, b| a < b)) {
+            sort_and_merge(&mut starts, &mut columns, &mut values);
         }
-        let mut matrix = Self { width: shape[1], starts, columns, values, repeats: 0 };
-        if !matrix.starts.windows(2).all(|span| matrix.columns[span[0]..span[1]].is_sorted_by(|a, b| a < b)) {
-            matrix.sort_and_merge();
-        }
-        Ok(matrix)
+        let kept = starts[height];
+        columns.truncate(kept);
+        values.truncate(kept);
+        let matrix = Sparse::with_width(width, starts, columns, values).map_err(|_| damaged())?;
+        Ok(Self { matrix, repeats: listed - kept })
     }
 
-    pub fn from_columns(shape: [usize; 2], starts: Vec<usize>, mut rows: Vec<u32>, mut values: Vec<T>) -> Result<Self> {
-        fit(&starts, shape[1], &mut rows, &mut values)?;
-        let mut columns = Vec::new();
-        reserve(&mut columns, rows.len())?;
-        (0..).zip(&starts[1..]).for_each(|(j, &end)| columns.resize(end, j));
-        Self::from_triplets(shape, Triplets { rows, columns, values })
+    pub fn from_columns(shape: [usize; 2], starts: Vec<usize>, rows: Vec<u32>, values: Vec<T>) -> Result<Self> {
+        let Self { matrix, repeats } = Self::from_rows([shape[1], shape[0]], starts, rows, values)?;
+        admit::<usize>(shape[0])?;
+        Ok(Self { matrix: matrix.transposed(), repeats })
     }
 
     pub fn from_triplets(shape: [usize; 2], Triplets { rows, columns, values }: Triplets<T>) -> Result<Self> {
@@ -72,56 +83,51 @@ impl<T: Number> Compressed<T> {
         let mut starts: Vec<usize> = zeros(shape[0] + 1)?;
         rows.iter().for_each(|&i| starts[i as usize + 1] += 1);
         starts.iter_mut().fold(0, |total, count| total + std::mem::replace(count, total));
-        let (mut sorted_columns, mut sorted_values) = (zeros(rows.len())?, T::zeros(rows.len())?);
+        let mut sorted_columns = zeros(rows.len())?;
+        let mut sorted_values = T::zeros(rows.len())?;
         for ((i, j), value) in rows.into_iter().zip(columns).zip(values) {
             let next = &mut starts[i as usize + 1];
-            (sorted_columns[*next], sorted_values[*next]) = (j, value);
+            sorted_columns[*next] = j;
+            sorted_values[*next] = value;
             *next += 1;
         }
         Self::from_rows(shape, starts, sorted_columns, sorted_values)
     }
 
-    fn sort_and_merge(&mut self) {
-        let (mut row, mut kept) = (Vec::new(), 0);
-        for i in 0..self.starts.len() - 1 {
-            let span = self.starts[i]..self.starts[i + 1];
-            row.extend(span.map(|at| (self.columns[at], take(&mut self.values[at]))));
-            row.sort_by_key(|&(j, _)| j);
-            self.starts[i] = kept;
-            for (j, value) in row.drain(..) {
-                if kept > self.starts[i] && self.columns[kept - 1] == j {
-                    self.values[kept - 1] += value;
-                } else {
-                    (self.columns[kept], self.values[kept]) = (j, value);
-                    kept += 1;
-                }
+    /// The matrix of booleans, in which true plus true is true.
+    pub fn into_logical(mut self) -> Matrix<'static, T> {
+        let truths = self.matrix.values_mut().iter_mut().filter(|value| **value != T::default());
+        truths.for_each(|value| *value = T::from_integer(1));
+        self.matrix.into()
+    }
+
+    pub fn noting_repeats(self, notes: &mut Notes) -> Matrix<'static, T> {
+        if self.repeats > 0 {
+            let repeats = counted(self.repeats, "repeat");
+            notes.warnings.push(format!("entries in the same place were added together ({repeats})"));
+        }
+        self.matrix.into()
+    }
+}
+
+/// Sorts each row and adds up its repeats, moving the entries forward to close the gaps.
+fn sort_and_merge<T: Number>(starts: &mut [usize], columns: &mut [u32], values: &mut [T]) {
+    let height = starts.len() - 1;
+    let mut row = Vec::new();
+    let mut kept = 0;
+    for i in 0..height {
+        row.extend((starts[i]..starts[i + 1]).map(|at| (columns[at], take(&mut values[at]))));
+        row.sort_by_key(|&(j, _)| j);
+        starts[i] = kept;
+        for (j, value) in row.drain(..) {
+            if kept > starts[i] && columns[kept - 1] == j {
+                values[kept - 1] += value;
+            } else {
+                columns[kept] = j;
+                values[kept] = value;
+                kept += 1;
             }
         }
-        self.repeats = self.values.len() - kept;
-        self.starts.pop();
-        self.starts.push(kept);
-        self.columns.truncate(kept);
-        self.values.truncate(kept);
     }
-
-    pub fn noting_repeats(self, notes: &mut Vec<String>) -> Self {
-        if self.repeats > 0 {
-            notes.push(format!("entries in the same place were added together ({} repeats)", self.repeats));
-        }
-        self
-    }
-
-    pub fn into_square(self) -> Result<Sparse<T>> {
-        Ok(Sparse::new(self.starts, self.columns, self.values)?)
-    }
-
-    pub fn into_dense(mut self) -> Result<Dense<'static, T>> {
-        let (rows, columns) = (self.starts.len() - 1, self.width);
-        let mut values = T::zeros(rows.saturating_mul(columns))?;
-        for (i, span) in self.starts.windows(2).enumerate() {
-            (span[0]..span[1])
-                .for_each(|at| values[i * columns + self.columns[at] as usize] = take(&mut self.values[at]));
-        }
-        Ok(Dense::new(rows, columns, values))
-    }
+    starts[height] = kept;
 }

@@ -33,7 +33,7 @@ struct Recorded {
 fn real_answers_of_other_solvers_get_their_recorded_distance() {
     let folder: PathBuf = [env!("CARGO_MANIFEST_DIR"), "tests/data/peer-answers"].iter().collect();
     let read = |name: &str| {
-        read_matrix(&folder.join("answers.npz"), ReadOptions { var: Some(name), names: None }).unwrap().value
+        read_matrix(&folder.join("answers.npz"), ReadOptions { var: Some(name), ..Default::default() }).unwrap().value
     };
     let k = Affinity::matrix(read("K"), Diagonal::Keep).unwrap();
     let manifest: Vec<Recorded> =

@@ -1,8 +1,24 @@
-//! The transpose of compressed rows, by a counting sort.
+//! The transpose. That of compressed rows is a counting sort.
 
 use std::ops::Range;
 
-use crate::Sparse;
+use crate::{Dense, Matrix, Sparse};
+
+impl<T: Clone + Default> Matrix<'_, T> {
+    /// The transpose, which is stored as this matrix is.
+    pub fn transposed<'new>(&self) -> Matrix<'new, T> {
+        match self {
+            Self::Dense(dense) => {
+                let mut values = Vec::with_capacity(dense.values.len());
+                for j in 0..dense.columns {
+                    values.extend(dense.values.iter().skip(j).step_by(dense.columns).cloned());
+                }
+                Dense::new(dense.columns, dense.rows, values).into()
+            }
+            Self::Sparse(sparse) => sparse.transposed().into(),
+        }
+    }
+}
 
 impl<T: Clone + Default> Sparse<T> {
     /// The transpose.

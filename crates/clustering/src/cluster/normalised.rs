@@ -1,6 +1,7 @@
 //! From K to the graph that goes to the spectral step.
 
 use super::Normalize;
+use crate::inspect::Symmetry;
 use crate::normalize::{kl, l1};
 use crate::solve::{self, Target};
 use crate::spectral::{Graph, weights_of};
@@ -88,7 +89,14 @@ fn project_in_l1(k: &Affinity, given: Option<Eta>, monitor: &Monitor) -> Result<
         Some(eta) => eta,
         None => match l1::least_closed_form_eta(&weights) {
             Some(least) => Eta::new(if least > 0.0 { least } else { 1.0 })?,
-            None => return Err(Error::input("the l1 projection needs eta when K is negative or not symmetric")),
+            None => {
+                let cause = match Symmetry::of(&weights) {
+                    Symmetry::Broken(asymmetry) => format!(", and {asymmetry}"),
+                    _ => String::new(),
+                };
+                let need = "the l1 projection needs eta when K is negative or not symmetric";
+                return Err(Error::Input(format!("{need}{cause}")));
+            }
         },
     };
     let nearest = l1::project(&weights, eta, k.diagonal())?;

@@ -19,6 +19,7 @@ pub const UTF16: u32 = 17;
 pub const UTF32: u32 = 18;
 
 pub const CELL_CLASS: u32 = 1;
+pub const STRUCT_CLASS: u32 = 2;
 pub const CHAR_CLASS: u32 = 4;
 pub const SPARSE_CLASS: u32 = 5;
 pub const DOUBLE_CLASS: u32 = 6;

@@ -10,15 +10,19 @@ use flate2::read::ZlibDecoder;
 use self::elements::{Elements, damaged};
 use super::binary::{Element, Kind};
 use super::input::Input;
-use super::limits::{check_inflation, check_promise};
+use super::limits::{check_inflation, check_promise, zeros};
 use super::number::Number;
-use super::request::{Purpose, Request, Table};
-use super::sparse::Compressed;
-use crate::{Error, Result};
+use super::request::{Content, Purpose, Request};
+use super::sparse::{Summed, spanned};
+use crate::notes::listed;
+use crate::{Error, Matrix, Notes, Result};
 
 pub(super) const HEADER: u64 = 128;
 /// More axes, or a longer name, mean that the file is damaged.
 const MAX_DESCRIPTION: usize = 4096;
+const BYTE: Element = Element { kind: Kind::Unsigned, size: 1, big_endian: false };
+/// Each struct on the way to a field takes some of the stack.
+const MAX_DEPTH: usize = 32;
 
 pub(super) fn is_header(start: &[u8]) -> bool {
     matches!(start.get(124..), Some([0, 1 | 2, b'I', b'M'] | [1 | 2, 0, b'M', b'I']))
@@ -28,8 +32,8 @@ pub(super) fn read<T: Number>(
     input: &mut dyn Input,
     length: u64,
     request: &Request,
-    notes: &mut Vec<String>,
-) -> Result<Table<T>> {
+    notes: &mut Notes,
+) -> Result<Content<T>> {
     let mut header = [0; HEADER as usize];
     input.read_exact(&mut header)?;
     if header[124..126].contains(&2) {
@@ -49,10 +53,15 @@ pub(super) fn read<T: Number>(
         position = next;
     }
     let names: Vec<&str> = variables.iter().map(|(array, _)| &*array.name).collect();
-    let chosen = request.choose(&names, |at| variables[at].0.shape().ok())?;
+    let path: Vec<&str> = request.options.var.map_or_else(Vec::new, |var| var.split('.').collect());
+    if path.len() > MAX_DEPTH {
+        return Err(Error::TooLarge(format!("a field may lie at most {MAX_DEPTH} structs deep")));
+    }
+    let chosen = request.choose(path.first().copied(), &names, |at| variables[at].0.shape().ok())?;
     let (mut elements, _) = file.variable_at(variables[chosen].1)?;
-    let table = Array::read(&mut elements)?.table(&mut elements, request, notes)?;
-    elements.finish().map(|()| table)
+    let fields = path.get(1..).unwrap_or_default();
+    let content = Array::read(&mut elements)?.descend(fields, &mut elements, request, notes)?;
+    elements.finish().map(|()| content)
 }
 
 struct MatFile<'a> {
@@ -110,12 +119,40 @@ impl Array {
         }
     }
 
-    fn table<T: Number>(
+    /// The content of the field that `fields` leads to from here.
+    fn descend<T: Number>(
         &self,
+        fields: &[&str],
         elements: &mut Elements,
         request: &Request,
-        notes: &mut Vec<String>,
-    ) -> Result<Table<T>> {
+        notes: &mut Notes,
+    ) -> Result<Content<T>> {
+        let name = &self.name;
+        if self.class() != codes::STRUCT_CLASS {
+            return match fields.first() {
+                None => self.content(elements, request, notes),
+                Some(field) => Err(Error::Input(format!("{name:?} is no struct, so it has no field {field:?}"))),
+            };
+        }
+        if self.axes != [1, 1] {
+            return Err(Error::Input(format!("{name:?} is an array of structs; save one of them on its own")));
+        }
+        let known = field_names(elements)?;
+        let Some(position) = fields.first().and_then(|field| known.iter().position(|name| name == field)) else {
+            let paths: Vec<String> = known.iter().map(|field| format!("{name}.{field}")).collect();
+            let option = request.var_option();
+            return Err(Error::Input(format!("{name:?} is a struct; pick one of {} with {option}", listed(&paths))));
+        };
+        for _ in 0..position {
+            elements.nested(|_| Ok(()))?;
+        }
+        elements.nested(|inner| {
+            let field = Self { name: format!("{name}.{}", known[position]), ..Self::read(inner)? };
+            field.descend(&fields[1..], inner, request, notes)
+        })
+    }
+
+    fn content<T: Number>(&self, elements: &mut Elements, request: &Request, notes: &mut Notes) -> Result<Content<T>> {
         let is_numeric = codes::NUMERIC_CLASSES.contains(&self.class());
         let is_text = [codes::CELL_CLASS, codes::CHAR_CLASS].contains(&self.class());
         if !(is_numeric || is_text && matches!(request.purpose, Purpose::Labels(_))) {
@@ -130,30 +167,42 @@ impl Array {
         let shape = self.shape()?;
         request.admit(shape)?;
         match self.class() {
-            codes::SPARSE_CLASS => Ok(Table::Sparse(self.sparse(elements, shape)?.noting_repeats(notes))),
-            codes::CHAR_CLASS => self.words(elements).map(Table::Words),
+            codes::SPARSE_CLASS => self.sparse(elements, shape, notes).map(Content::Numbers),
+            codes::CHAR_CLASS => self.words(elements).map(Content::Words),
             codes::CELL_CLASS => {
-                (0..shape[0] * shape[1]).map(|_| cell_word(elements)).collect::<Result<_>>().map(Table::Words)
+                (0..shape[0] * shape[1]).map(|_| cell_word(elements)).collect::<Result<_>>().map(Content::Words)
             }
             _ => elements.next(|kind, size, reader| {
                 let element = kind?;
                 if size / element.size != shape[0] * shape[1] {
                     return Err(damaged());
                 }
-                element.read_dense(reader, shape, true).map(Table::Dense)
+                element.read_dense(reader, shape, true).map(|dense| Content::Numbers(dense.into()))
             }),
         }
     }
 
-    fn sparse<T: Number>(&self, elements: &mut Elements, shape: [usize; 2]) -> Result<Compressed<T>> {
-        let (rows, starts) = (elements.indices(usize::MAX)?, elements.indices(shape[1] + 1)?);
+    fn sparse<T: Number>(
+        &self,
+        elements: &mut Elements,
+        shape: [usize; 2],
+        notes: &mut Notes,
+    ) -> Result<Matrix<'static, T>> {
+        let rows = elements.indices(usize::MAX)?;
+        let starts = elements.indices(shape[1] + 1)?;
+        let count = spanned(&starts, shape[1], rows.len())?;
+        let is_logical = self.flags & codes::LOGICAL_FLAG != 0;
         let values = elements.next(|kind, size, reader| {
-            // MATLAB tags the single bytes of a logical sparse matrix as doubles.
-            let is_bytes = self.flags & codes::LOGICAL_FLAG != 0 && size <= rows.len();
-            let element = if is_bytes { Element { kind: Kind::Unsigned, size: 1, big_endian: false } } else { kind? };
+            let element = kind?;
+            if is_logical && element.kind == Kind::Float {
+                let mut bytes = zeros(size)?;
+                reader.read_exact(&mut bytes)?;
+                return logical_values(element, &bytes, count);
+            }
             element.read_vector(reader, size / element.size)
         })?;
-        Compressed::from_columns(shape, starts, rows, values)
+        let summed = Summed::from_columns(shape, starts, rows, values)?;
+        Ok(if is_logical { summed.into_logical() } else { summed.noting_repeats(notes) })
     }
 
     /// The rows of a matrix of characters, which is stored by column and padded with spaces.
@@ -162,6 +211,26 @@ impl Array {
         let characters = elements.characters(rows.saturating_mul(MAX_DESCRIPTION))?;
         let word = |i| characters.iter().skip(i).step_by(rows).collect::<String>().trim_end().to_owned();
         Ok((0..rows).map(word).collect())
+    }
+}
+
+/// A struct pads its fields' names with zeros to one length.
+fn field_names(elements: &mut Elements) -> Result<Vec<String>> {
+    let [length @ 1..=MAX_DESCRIPTION] = elements.indices(1)?[..] else { return Err(damaged()) };
+    let characters = elements.characters(length * MAX_DESCRIPTION)?;
+    Ok(characters
+        .chunks(length)
+        .map(|name| name.iter().take_while(|&&character| character != '\0').collect())
+        .collect())
+}
+
+/// The first `count` values of a logical sparse matrix, whose element is tagged as doubles. Octave does write doubles,
+/// but MATLAB writes single bytes. Spare room can make both the same size, so the values must tell.
+fn logical_values<T: Number>(tagged: Element, bytes: &[u8], count: usize) -> Result<Vec<T>> {
+    let is_truth_value = |value: &T| *value == T::default() || *value == T::from_integer(1);
+    match tagged.read_vector(&mut &bytes[..], count) {
+        Ok(doubles) if doubles.iter().all(is_truth_value) => Ok(doubles),
+        _ => BYTE.read_vector(&mut &bytes[..], count),
     }
 }
 

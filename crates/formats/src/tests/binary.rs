@@ -83,7 +83,7 @@ fn sparse_entries_may_be_unsorted_or_repeated_but_not_out_of_range() {
 fn wide_integers_are_exact_under_exact() {
     let bytes = npy("<u8", &[1, 1], &u64::MAX.to_le_bytes());
     let (table, _) = parse::<Rational>(&bytes, Matrix, Default::default()).unwrap();
-    assert_eq!(table.into_dense().unwrap().values[..], [Rational::from(u64::MAX)]);
+    assert_eq!(table.values.into_dense(), [Rational::from(u64::MAX)]);
 }
 
 #[test]
@@ -95,4 +95,42 @@ fn a_wide_array_in_column_order_is_turned_round() {
     let order = memchr::memmem::find(&bytes, b"False").unwrap();
     bytes[order..][..5].copy_from_slice(b"True ");
     assert!(dense(bytes, Points).unwrap().values.into_owned().into_iter().eq((0..1500).map(f64::from)));
+}
+
+#[test]
+fn what_other_programs_and_older_versions_wrote_is_read() {
+    let swap = vec![0.0, 1.0, 1.0, 0.0];
+    for name in ["python2.npy", "coords.npz", "logical-spare-room.mat", "boolean-repeats.npz"] {
+        let bytes = std::fs::read(sample(&format!("swap-{name}"))).unwrap();
+        assert_eq!(dense(bytes, Matrix).unwrap().values, swap, "{name}");
+    }
+    let fortran = "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 1.5D+01\n2 1 1.0d0\n";
+    assert_eq!(dense(fortran, Matrix).unwrap().values[..], [0.0, 15.0, 1.0, 0.0]);
+    let one_percent = "%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n2 1\n";
+    assert_eq!(dense(one_percent, Matrix).unwrap().values, swap);
+    assert_eq!(dense(",a,b\na,False,True\nb,TRUE,FALSE\n", Matrix).unwrap().values, swap);
+}
+
+#[test]
+fn a_field_of_a_struct_is_reached_by_its_path() {
+    let bytes = std::fs::read(sample("struct.mat")).unwrap();
+    let read = |var| parse::<f64>(&bytes, Matrix, crate::ReadOptions { var: Some(var), ..Default::default() });
+    assert_eq!(read("Problem.A").unwrap().0.values.into_dense(), [0.0, 1.0, 1.0, 0.0]);
+    assert_eq!(read("Problem.aux.W").unwrap().0.values.into_dense(), [1.0, 2.0, 3.0, 4.0]);
+    assert!(read("Problem.A.B").unwrap_err().to_string().contains("no struct"));
+    assert_refused(&bytes, Matrix, r#"pick one of "Problem.name", "Problem.A", "Problem.aux" with --var"#);
+}
+
+#[test]
+fn a_gzip_file_is_held_to_its_checksum_and_to_the_limit() {
+    let gzip = |bytes: &[u8]| {
+        let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        packed.write_all(bytes).unwrap();
+        packed.finish().unwrap()
+    };
+    let two_members = [gzip(b"0,1\n"), gzip(b"2,0\n")].concat();
+    assert_eq!(dense(&two_members, Matrix).unwrap().values[..], [0.0, 1.0, 2.0, 0.0]);
+    assert_refused(&two_members[..two_members.len() - 3], Matrix, "cut short or damaged");
+    let bomb = gzip(&vec![b'0'; 1 << 22]).repeat(250);
+    assert!(matches!(dense(bomb, Matrix), Err(crate::Error::TooLarge(cause)) if cause.contains("1 GB")));
 }

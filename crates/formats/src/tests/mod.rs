@@ -1,16 +1,19 @@
 mod binary;
+mod edges;
 mod mutation;
 mod samples;
+mod spellings;
+mod tables;
 mod text;
 
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use super::number::Number;
-use super::read::read_table;
-use super::request::{Purpose, Request, Table};
-use super::{Dense, ReadOptions};
-use crate::Result;
+use crate::input::Source;
+use crate::limits::densified;
+use crate::number::Number;
+use crate::request::Request;
+use crate::{Dense, Frame, LabelList, Notes, Purpose, ReadOptions, Result, read};
 
 /// Files written by NumPy, SciPy and pandas.
 fn sample(name: &str) -> PathBuf {
@@ -25,21 +28,43 @@ fn samples(keep: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     paths
 }
 
-fn parse<T: Number>(bytes: &[u8], purpose: Purpose, options: ReadOptions) -> Result<(Table<T>, Vec<String>)> {
-    let (request, mut notes) = (Request { purpose, max_rows: 100_000, options }, Vec::new());
-    read_table(&mut Cursor::new(bytes), bytes.len() as u64, "", &request, &mut notes).map(|table| (table, notes))
+fn source(bytes: impl AsRef<[u8]>) -> Source {
+    Source::in_memory(bytes.as_ref().to_vec(), String::new())
+}
+
+fn parse<T: Number>(
+    bytes: impl AsRef<[u8]>,
+    purpose: Purpose,
+    options: ReadOptions,
+) -> Result<(Frame<'static, T>, Notes)> {
+    let request = Request { max_rows: 100_000, ..Request::new(purpose, options) };
+    let mut notes = Notes::default();
+    read::frame(source(bytes), &request, &mut notes).map(|frame| (frame, notes))
 }
 
 fn dense(bytes: impl AsRef<[u8]>, purpose: Purpose) -> Result<Dense<'static>> {
-    parse(bytes.as_ref(), purpose, ReadOptions::default())?.0.into_dense()
+    densified(parse(bytes, purpose, ReadOptions::default())?.0.values)
+}
+
+/// Each point's label, as text.
+fn labels(bytes: impl AsRef<[u8]>, n: usize, names: Option<&[String]>) -> Result<Vec<String>> {
+    let LabelList { ids, names } =
+        read::labels(source(bytes), n, names, ReadOptions::default(), &mut Notes::default())?;
+    Ok(ids.into_iter().map(|id| names[id].clone()).collect())
+}
+
+fn words(list: &str) -> Vec<String> {
+    list.split_whitespace().map(String::from).collect()
 }
 
 #[track_caller]
 fn assert_refused(bytes: impl AsRef<[u8]>, purpose: Purpose, cause: &str) {
     let shown = String::from_utf8_lossy(bytes.as_ref());
-    let Err(error) = parse::<f64>(bytes.as_ref(), purpose, ReadOptions::default()) else {
-        panic!("{shown:?} was read")
+    let outcome = match purpose {
+        Purpose::Labels(n) => labels(&bytes, n, None).map(drop),
+        _ => parse::<f64>(&bytes, purpose, ReadOptions::default()).map(drop),
     };
+    let Err(error) = outcome else { panic!("{shown:?} was read") };
     assert!(error.to_string().contains(cause), "{shown:?} gave: {error}");
 }
 

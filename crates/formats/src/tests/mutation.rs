@@ -7,12 +7,10 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{archive, samples};
-use crate::Rational;
+use super::{archive, samples, source, words};
 use crate::number::Number;
-use crate::read::read_table;
-use crate::request::{Purpose, Request, Table};
-use crate::{LabelList, Names, ReadOptions};
+use crate::request::Request;
+use crate::{Columns, Direction, Names, Notes, Purpose, Rational, ReadOptions, Totals, read};
 
 const QUICK_ROUNDS: u64 = 1500;
 const TOKENS: [&[u8]; 30] = [
@@ -84,24 +82,49 @@ fn mutate_member(bytes: &mut Vec<u8>, random: &mut ChaCha8Rng) {
 
 /// Whether the bytes were read. What is read must be of the shape that was asked for.
 fn attempt<T: Number>(bytes: &[u8], request: &Request) -> bool {
-    let Ok(table) = read_table::<T>(&mut Cursor::new(bytes), bytes.len() as u64, "", request, &mut Vec::new()) else {
-        return false;
-    };
-    let shape = match table {
-        Table::Words(words) => [LabelList::from_words(&words).ids.len(), 1],
-        numbers => {
-            let dense = numbers.into_dense().unwrap();
-            assert_eq!(dense.values.len(), dense.rows * dense.columns);
-            [dense.rows, dense.columns]
-        }
-    };
-    request.admit(shape).unwrap();
+    let notes = &mut Notes::default();
+    if let Purpose::Labels(n) = request.purpose {
+        let names = words("3 1 0 2 4 5");
+        let names = Some(&names[..n]).filter(|_| bytes.len().is_multiple_of(2));
+        let labels = read::labels(source(bytes), n, names, request.options, notes);
+        return labels.inspect(|labels| assert_eq!(labels.ids.len(), n)).is_ok();
+    }
+    let Ok(frame) = read::frame::<T>(source(bytes), request, notes) else { return false };
+    frame.values.check_layout().unwrap();
+    request.admit(frame.values.shape()).unwrap();
+    for (list, length) in [&frame.row_names, &frame.labels, &frame.column_names].into_iter().zip([0, 0, 1]) {
+        assert!(list.as_ref().is_none_or(|list| list.len() == frame.values.shape()[length]));
+    }
     true
+}
+
+/// Each option is set now and then.
+fn options<'a>(columns: &'a [String], random: &mut ChaCha8Rng) -> ReadOptions<'a> {
+    fn sometimes<T: Copy>(values: &[T], random: &mut ChaCha8Rng) -> Option<T> {
+        values.choose(random).copied().filter(|_| random.random_ratio(1, 8))
+    }
+    let lists: Vec<&[String]> = columns.chunks(1).chain(columns.chunks(2)).collect();
+    ReadOptions {
+        var: sometimes(&["K", "y", "about", "species", "Problem.A", "Problem.aux.W"], random),
+        names: sometimes(&[Names::None, Names::Header, Names::Index, Names::Both], random),
+        columns: Columns {
+            keep: sometimes(&lists, random).unwrap_or_default(),
+            drop: sometimes(&lists, random).unwrap_or_default(),
+            label: sometimes(&["1", "3", "label"], random),
+            id: sometimes(&["1", "2"], random),
+            seeks_label: random.random_ratio(1, 8),
+        },
+        edges: sometimes(&[Direction::Undirected, Direction::Directed], random),
+        transpose: random.random_ratio(1, 8),
+        totals: sometimes(&[Totals::Drop, Totals::Keep], random),
+        by_position: random.random_ratio(1, 8),
+    }
 }
 
 fn fuzz(extensions: &[&str], purposes: &[Purpose]) {
     let paths = samples(|name| extensions.iter().any(|extension| name.ends_with(extension)));
     let seeds: Vec<Vec<u8>> = paths.iter().map(|path| std::fs::read(path).unwrap()).collect();
+    let columns = words("1 2 3 x 2-3 all");
     let seconds = std::env::var("DSVERIFY_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
     let (start, mut rounds, mut accepted) = (Instant::now(), 0, 0);
     while rounds < QUICK_ROUNDS || start.elapsed().as_secs() < seconds {
@@ -112,10 +135,11 @@ fn fuzz(extensions: &[&str], purposes: &[Purpose]) {
         } else {
             mutate(&mut bytes, random)
         }
-        let names = [Names::None, Names::Header, Names::Index, Names::Both].get(random.random_range(0..12)).copied();
-        let options =
-            ReadOptions { var: ["K", "y", "about", "species"].get(random.random_range(0..32)).copied(), names };
-        let request = Request { purpose: *purposes.choose(random).unwrap(), max_rows: 200, options };
+        let mut options = options(&columns, random);
+        if extensions == ["edges"] {
+            options.edges = options.edges.or(Some(Direction::Undirected));
+        }
+        let request = Request { max_rows: 200, ..Request::new(*purposes.choose(random).unwrap(), options) };
         let attempt = if rounds % 4 == 0 { attempt::<Rational> } else { attempt::<f64> };
         let outcome = std::panic::catch_unwind(|| attempt(&bytes, &request));
         accepted += u64::from(outcome.unwrap_or_else(|_| panic!("round {rounds}: {}", bytes.escape_ascii())));
@@ -152,6 +176,16 @@ fn matrix_market() {
 #[test]
 fn tables() {
     fuzz(&["csv", "tsv", "txt"], &NUMBERS);
+}
+
+#[test]
+fn edges() {
+    fuzz(&["edges"], &[Purpose::Matrix]);
+}
+
+#[test]
+fn gzip() {
+    fuzz(&["gz"], &any_purpose());
 }
 
 #[test]

@@ -7,13 +7,9 @@ use crate::{Rational, RowSum, Sparse};
 const GENERAL: [f64; 9] = [0.5, -1.25, 0.0, 2.0, 0.0, 3.75, 0.0, 0.125, 40.0];
 const SYMMETRIC: [f64; 9] = [1.5, 2.0, 0.0, 2.0, 0.0, -0.25, 0.0, -0.25, 4.0];
 const EXTENSIONS: [&str; 7] = ["npy", "npz", "mtx", "mat", "csv", "tsv", "TXT"];
-const PLAIN: ReadOptions = ReadOptions { var: None, names: None };
 
-fn values(matrix: Matrix) -> Vec<f64> {
-    match matrix {
-        Matrix::Dense(dense) => dense.values.into_owned(),
-        Matrix::Sparse(sparse) => sparse.to_dense(),
-    }
+fn plain() -> ReadOptions<'static> {
+    ReadOptions::default()
 }
 
 #[test]
@@ -22,13 +18,13 @@ fn every_form_of_a_matrix_gives_the_same_values() {
     let pattern = SYMMETRIC.map(|x| f64::from(x != 0.0));
     for (prefix, expected) in [("general", GENERAL), ("whole", whole), ("symmetric", SYMMETRIC), ("pattern", pattern)] {
         for path in samples(|name| name.starts_with(prefix)) {
-            let matrix = read_matrix(&path, PLAIN).unwrap().value;
+            let matrix = read_matrix(&path, plain()).unwrap().value;
             let is_sparse = path.file_name().unwrap().to_string_lossy().contains("sparse");
             assert_eq!(matches!(matrix, Matrix::Sparse(_)), is_sparse, "{path:?}");
-            assert_eq!(values(matrix), expected, "{path:?}");
+            assert_eq!(matrix.into_dense(), expected, "{path:?}");
             let exact = expected.map(|x| Rational::try_from(x).unwrap());
-            assert_eq!(read_exact(&path, PLAIN, 3).unwrap().value.values[..], exact, "{path:?}");
-            assert!(read_exact(&path, PLAIN, 2).unwrap_err().to_string().contains("limit of 2"), "{path:?}");
+            assert_eq!(read_exact(&path, plain(), 3).unwrap().value.values.into_dense(), exact, "{path:?}");
+            assert!(read_exact(&path, plain(), 2).unwrap_err().to_string().contains("limit of 2"), "{path:?}");
         }
     }
 }
@@ -37,28 +33,31 @@ fn every_form_of_a_matrix_gives_the_same_values() {
 fn every_form_of_points_gives_the_same_values() {
     let expected: Vec<f64> = (0..18).map(|k| f64::from(k) / 4.0 - 0.125).collect();
     for path in samples(|name| name.starts_with("points")) {
-        let points = read_points(&path, PLAIN).unwrap().value;
-        assert_eq!((points.columns, &points.values[..]), (3, &expected[..]), "{path:?}");
+        let points = read_points(&path, plain()).unwrap().value;
+        assert_eq!((points.shape()[1], points.into_dense()), (3, expected.clone()), "{path:?}");
     }
 }
 
 #[test]
 fn every_form_of_labels_gives_the_same_partition() {
     for path in samples(|name| name.starts_with("labels") || name.starts_with("several")) {
-        let labels = read_labels(&path, PLAIN, 5).unwrap().value;
+        let labels = read_labels(&path, plain(), 5, None).unwrap().value;
         assert_eq!(labels.ids, [1, 1, 2, 0, 2], "{path:?}");
         assert!(labels.names == ["1", "2", "10"] || labels.names == ["a", "bé", "c d"], "{path:?}");
-        assert!(read_labels(&path, PLAIN, 6).is_err() && read_labels(&path, PLAIN, 4).is_err(), "{path:?}");
+        assert!(
+            read_labels(&path, plain(), 6, None).is_err() && read_labels(&path, plain(), 4, None).is_err(),
+            "{path:?}"
+        );
     }
 }
 
 #[test]
 fn one_of_several_arrays_must_be_named() {
     for path in [sample("several.npz"), sample("several.mat")] {
-        let read = |var| read_matrix(&path, ReadOptions { var, names: None });
+        let read = |var| read_matrix(&path, ReadOptions { var, ..plain() });
         assert!(read(None).unwrap_err().to_string().contains(r#"pick one of "K", "y""#));
         assert!(read(Some("k")).unwrap_err().to_string().contains(r#"no array named "k""#));
-        assert_eq!(values(read(Some("K")).unwrap().value), GENERAL);
+        assert_eq!(read(Some("K")).unwrap().value.into_dense(), GENERAL);
     }
 }
 
@@ -76,11 +75,11 @@ fn what_is_written_reads_back() {
         let path = folder.path().join(format!("out.{extension}"));
         let output = Output::new(&path).unwrap();
         write(|batch| output.add_sparse(batch, &matrix, RowSum::OneOverN).unwrap());
-        assert_eq!(values(read_matrix(&path, PLAIN).unwrap().value), GENERAL.map(|x| x / 9.0), "{extension}");
+        assert_eq!(read_matrix(&path, plain()).unwrap().value.into_dense(), GENERAL.map(|x| x / 9.0), "{extension}");
         write(|batch| output.add_dense(batch, &GENERAL[..8], 4));
-        assert_eq!(read_points(&path, PLAIN).unwrap().value.values[..], GENERAL[..8], "{extension}");
+        assert_eq!(read_points(&path, plain()).unwrap().value.into_dense(), GENERAL[..8], "{extension}");
         write(|batch| output.add_labels(batch, &[1, 0, 2, 1]));
-        assert_eq!(read_labels(&path, PLAIN, 4).unwrap().value.ids, [1, 0, 2, 1], "{extension}");
+        assert_eq!(read_labels(&path, plain(), 4, None).unwrap().value.ids, [1, 0, 2, 1], "{extension}");
     }
 }
 
@@ -92,7 +91,7 @@ fn exact_answers_stay_exact_in_text() {
     let output = Output::new(&path).unwrap();
     write(|batch| output.add_exact(batch, &matrix, RowSum::One).unwrap());
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "1/3,1/2\n0,1/2\n");
-    assert_eq!(values(read_matrix(&path, PLAIN).unwrap().value), [1.0 / 3.0, 0.5, 0.0, 0.5]);
+    assert_eq!(read_matrix(&path, plain()).unwrap().value.into_dense(), [1.0 / 3.0, 0.5, 0.0, 0.5]);
 }
 
 #[test]
@@ -105,4 +104,24 @@ fn bad_outputs_are_refused_before_any_work() {
     assert!(output("a.npy").unwrap().check_size(1_000_000).unwrap_err().to_string().contains("8.00 TB"));
     assert_eq!(output("a.npz").unwrap().check_size(1_000_000), Ok(()));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn names_read_back_and_are_no_formulas() {
+    let folder = tempfile::tempdir().unwrap();
+    let names = ["=1+1", "say \"a, b\"", "#rain", "@x", "-3", "two words"].map(String::from);
+    let matrix = Sparse::from_fn(6, |i, j| (i <= j).then_some(0.5 + j as f64));
+    for extension in ["csv", "tsv", "txt"] {
+        let path = folder.path().join(format!("out.{extension}"));
+        let output = Output::new(&path).unwrap().with_names(Some(&names));
+        write(|batch| output.add_sparse(batch, &matrix, RowSum::N).unwrap());
+        let frame = crate::read_frame(&path, crate::Purpose::Matrix, plain()).unwrap().value;
+        assert_eq!((frame.row_names.unwrap(), frame.values.into_dense()), (names.to_vec(), matrix.to_dense()));
+
+        write(|batch| output.add_labels(batch, &[0, 1, 2, 3, 4, 5]));
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(text.contains("\n'=1+1") && text.contains("\n'@x") && text.contains("\n-3"), "{text}");
+        let reversed: Vec<String> = names.iter().rev().cloned().collect();
+        assert_eq!(read_labels(&path, plain(), 6, Some(&reversed)).unwrap().value.ids, [5, 4, 3, 2, 1, 0]);
+    }
 }

@@ -1,9 +1,8 @@
 //! Text as people save it.
 
-use super::{assert_refused, dense, parse};
+use super::{assert_refused, dense, labels, parse};
 use crate::Rational;
 use crate::request::Purpose::{Candidate, Labels, Matrix, Points};
-use crate::request::Table;
 use crate::{Names, ReadOptions};
 
 #[test]
@@ -41,12 +40,15 @@ fn every_spelling_of_a_table_gives_the_same_numbers() {
 }
 
 #[test]
-fn names_are_reported() {
-    let (_, notes) = parse::<f64>(b"My data\n,a,b\na,1,2\nb,3,4\n", Matrix, ReadOptions::default()).unwrap();
-    let expected =
-        ["line 1 was taken as a title", "line 2 was taken as a header of names", "column 1 was taken as row names"];
-    assert_eq!(notes, expected);
-    assert!(parse::<f64>(b"0,1\n1,0\n", Matrix, ReadOptions::default()).unwrap().1.is_empty());
+fn one_line_says_what_was_read() {
+    let line = |text, purpose| parse::<f64>(text, purpose, ReadOptions::default()).unwrap().1.line();
+    assert_eq!(
+        line("My data\n,x,y\na,1,2\n# c,5,6\nb,3,4\n# the end\n", Points),
+        "read 2 points with 2 coordinates (\"x\", \"y\"); line 1 was skipped as a title; line 2 was taken as a header \
+         of names; column 1 was taken as row names; line 6 was skipped as a comment; line 4 was skipped as a \
+         commented-out row"
+    );
+    assert_eq!(line("0,1\n1,0\n", Matrix), "read a 2 × 2 matrix");
 }
 
 #[test]
@@ -94,9 +96,9 @@ fn a_count_among_points_is_settled_by_the_user() {
     for (names, shape) in
         [(Names::None, (12, 2)), (Names::Index, (12, 1)), (Names::Header, (11, 2)), (Names::Both, (11, 1))]
     {
-        let (table, _) = parse::<f64>(text.as_bytes(), Points, ReadOptions { var: None, names: Some(names) }).unwrap();
-        let points = table.into_dense().unwrap();
-        assert_eq!((points.rows, points.columns), shape);
+        let (table, _) =
+            parse::<f64>(text.as_bytes(), Points, ReadOptions { names: Some(names), ..Default::default() }).unwrap();
+        assert_eq!(table.values.shape(), <[usize; 2]>::from(shape));
     }
     assert_eq!(dense("0,1\n1,0\n2,2\n", Points).unwrap().values.len(), 6);
 }
@@ -104,7 +106,7 @@ fn a_count_among_points_is_settled_by_the_user() {
 #[test]
 fn decimals_are_exact_under_exact() {
     let (table, _) = parse::<Rational>(b"0,1;-1/3\n1e-2;7\n", Matrix, ReadOptions::default()).unwrap();
-    let texts: Vec<String> = table.into_dense().unwrap().values.iter().map(Rational::to_string).collect();
+    let texts: Vec<String> = table.values.into_dense().iter().map(Rational::to_string).collect();
     assert_eq!(texts, ["1/10", "-1/3", "1/100", "7"]);
 }
 
@@ -117,8 +119,8 @@ fn fractions_round_to_the_nearest_float() {
 
 #[test]
 fn a_long_file_keeps_its_order_and_its_line_numbers() {
-    let mut text: String = (0..90_000).map(|k| format!("{k}.5,{:60}\r\n", -k)).collect();
-    assert!(dense(&text, Points).unwrap().values.chunks(2).zip(0..).all(|(row, k)| row[1] == -f64::from(k)));
+    let mut text: String = (0..90_000).map(|k| format!("{k}.5,{:60}\r\n", -2 * k)).collect();
+    assert!(dense(&text, Points).unwrap().values.chunks(2).zip(0..).all(|(row, k)| row[1] == -f64::from(2 * k)));
     text.push_str("1,x\r\n");
     assert_eq!(dense(text, Points).unwrap_err().to_string(), "line 90001, column 2: \"x\" is not a number");
 }
@@ -148,8 +150,7 @@ fn labels_come_in_a_column_or_a_row() {
         "\"b c\" a \"b c\"\n",
     ];
     for text in spellings {
-        let (table, _) = parse::<f64>(text.as_bytes(), Labels(3), ReadOptions::default()).expect(text);
-        assert!(matches!(table, Table::Words(words) if words == ["b c", "a", "b c"]), "{text:?}");
+        assert_eq!(labels(text, 3, None).expect(text), ["b c", "a", "b c"], "{text:?}");
     }
 }
 

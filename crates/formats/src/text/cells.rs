@@ -1,14 +1,18 @@
 //! Splitting a line into cells, and telling what a cell holds.
 
-use memchr::{memchr, memmem};
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::ops::Deref;
 
-use super::Line;
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use memchr::memchr;
+
 use crate::number::Number;
 
 /// How programs write a value that they do not have. These are never taken for names or comments.
-const MISSING: [&str; 16] = [
-    "na", "n/a", "<na>", "null", "none", "missing", "true", "false", "#n/a", "#div/0!", "#value!", "#ref!", "#name?",
-    "#num!", "#null!", "#error!",
+const MISSING: [&str; 14] = [
+    "na", "n/a", "<na>", "null", "none", "missing", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!",
+    "#error!",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,74 +22,101 @@ pub enum Separator {
     Spaces,
 }
 
+/// A cell, without its quotes and the spaces around it.
+pub struct Cell<'a> {
+    text: Cow<'a, [u8]>,
+    pub is_quoted: bool,
+}
+
+impl Deref for Cell<'_> {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.text
+    }
+}
+
+impl Cell<'_> {
+    /// As a name, without the apostrophe by which a spreadsheet keeps `=1+1` from being a formula.
+    pub fn name(&self) -> String {
+        let text = String::from_utf8_lossy(self);
+        text.strip_prefix('\'').filter(|rest| starts_formula(rest)).unwrap_or(&text).trim().to_owned()
+    }
+}
+
+/// Whether a spreadsheet would evaluate a cell that starts so.
+pub fn starts_formula(text: &str) -> bool {
+    text.starts_with(['=', '+', '-', '@'])
+}
+
 impl Separator {
     pub const COMMA: Self = Self::Byte(b',');
     pub const SEMICOLON: Self = Self::Byte(b';');
+    pub const BAR: Self = Self::Byte(b'|');
     pub const TAB: Self = Self::Byte(b'\t');
     /// In order of preference.
-    pub const ALL: [Self; 5] = [Self::COMMA, Self::TAB, Self::SEMICOLON, Self::Byte(b'|'), Self::Spaces];
+    pub const ALL: [Self; 5] = [Self::COMMA, Self::TAB, Self::SEMICOLON, Self::BAR, Self::Spaces];
 
-    /// The cells of a line, without their quotes and the spaces around them.
+    /// The cells of a line.
     #[inline]
-    pub fn split(self, text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    pub fn split(self, text: &[u8]) -> impl Iterator<Item = Cell<'_>> {
         let mut rest = Some(text);
         std::iter::from_fn(move || {
             let text = rest?;
             let padding = text.iter().take_while(|&&byte| byte.is_ascii_whitespace() && self != Self::Byte(byte));
             let text = &text[padding.count()..];
-            let quoted = quoted_length(text);
-            let gap = match self {
-                Self::Byte(separator) => memchr(separator, &text[quoted..]),
-                Self::Spaces if text.is_empty() => return None,
-                Self::Spaces => text[quoted..].iter().position(u8::is_ascii_whitespace),
+            let end = match (self, text.first()) {
+                (_, Some(b'"')) => {
+                    let (cell, after) = self.unquote(text);
+                    rest = after;
+                    return Some(Cell { text: cell, is_quoted: true });
+                }
+                (Self::Byte(separator), _) => memchr(separator, text),
+                (Self::Spaces, None) => return None,
+                (Self::Spaces, _) => text.iter().position(u8::is_ascii_whitespace),
             };
-            let end = gap.map_or(text.len(), |gap| quoted + gap);
-            rest = text.get(end + 1..);
-            let cell = text[..end].trim_ascii_end();
-            Some(if quoted > 0 && cell.len() == quoted { cell[1..quoted - 1].trim_ascii() } else { cell })
+            rest = end.map(|end| &text[end + 1..]);
+            Some(Cell { text: text[..end.unwrap_or(text.len())].trim_ascii_end().into(), is_quoted: false })
         })
     }
 
     /// As [`Self::split`], without the empty cells at the end.
-    pub fn cells(self, text: &[u8]) -> Vec<&[u8]> {
-        let mut cells: Vec<&[u8]> = self.split(text).collect();
+    pub fn cells(self, text: &[u8]) -> Vec<Cell<'_>> {
+        let mut cells: Vec<Cell> = self.split(text).collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
         cells
     }
-}
 
-/// The length of the quoted text at the start, inside which a quote is doubled; zero if there is none.
-#[inline]
-fn quoted_length(text: &[u8]) -> usize {
-    let mut length = 0;
-    while text.get(length) == Some(&b'"') {
-        match memchr(b'"', &text[length + 1..]) {
-            Some(gap) => length += gap + 2,
-            None => break,
+    /// The quoted cell at the start of `text`, and what follows its separator if it has one.
+    fn unquote(self, text: &[u8]) -> (Cow<'_, [u8]>, Option<&[u8]>) {
+        thread_local! {
+            /// The last separator's parser, which takes long to build, and a buffer for its output.
+            static PARSER: RefCell<(Option<u8>, Reader, Vec<u8>)> = RefCell::default();
         }
+        let delimiter = if let Self::Byte(byte) = self { byte } else { b' ' };
+        PARSER.with_borrow_mut(|(built_for, reader, buffer)| {
+            if built_for.replace(delimiter) != Some(delimiter) {
+                *reader = ReaderBuilder::new().delimiter(delimiter).build();
+            }
+            if buffer.len() < text.len() {
+                buffer.resize(text.len(), 0);
+            }
+            reader.reset();
+            let (outcome, read, written) = reader.read_field(text, buffer);
+            let cell = buffer[..written].trim_ascii();
+            let as_written = text[1..].get(..cell.len()).filter(|inside| *inside == cell);
+            let has_more = outcome == ReadFieldResult::Field { record_end: false };
+            (as_written.map_or_else(|| cell.to_vec().into(), Cow::Borrowed), has_more.then(|| &text[read..]))
+        })
     }
-    length
 }
 
-/// The line without a comment at its end, unless it is blank, a spreadsheet's empty row or all comment.
-pub fn content(line: Line) -> Option<Line> {
-    let text = line.text.trim_ascii_start();
-    let starts_missing = || {
-        MISSING
-            .iter()
-            .any(|word| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes())))
-    };
-    let is_comment = matches!(text, [b'#' | b'%', ..] | [b'/', b'/', ..] | [b'"', b'#', b' ', ..]) && !starts_missing();
-    if is_comment || text.iter().all(|byte| b",;|\" \t\r\x1a".contains(byte)) {
-        return None;
-    }
-    let remark = memchr(b'#', line.text).and_then(|_| memmem::find(line.text, b" # "));
-    let remark = remark.filter(|&at| !line.text[..at].contains(&b'"'));
-    Some(Line { text: &line.text[..remark.unwrap_or(line.text.len())], ..line })
-}
-
-/// A number written with a decimal comma, a typographic minus sign or Fortran's exponent letter.
+/// A boolean, or a number written with a decimal comma, a typographic minus sign or Fortran's exponent letter.
 pub fn respelled<T: Number>(cell: &[u8], scratch: &mut Vec<u8>) -> Option<T> {
+    if let Some(truth) = [&b"false"[..], b"true"].iter().position(|word| cell.eq_ignore_ascii_case(word)) {
+        return Some(T::from_integer(truth as i64));
+    }
     let cell = str::from_utf8(cell).ok()?.trim();
     scratch.clear();
     scratch.extend(cell.chars().map(|character| match character {
@@ -101,14 +132,29 @@ pub fn float(cell: &[u8]) -> Option<f64> {
     f64::parse(cell).or_else(|| respelled(cell, &mut Vec::new()))
 }
 
+pub fn is_missing(cell: &[u8]) -> bool {
+    MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether the text starts with a spreadsheet's error, such as `#N/A`.
+pub fn starts_with_error(text: &[u8]) -> bool {
+    text.starts_with(b"#") && MISSING.iter().any(|word| text.get(..word.len()).is_some_and(is_missing))
+}
+
 /// Whether a cell reads as a name. A mangled number such as `12%` or `1 000` does not; a date does.
 pub fn is_word(cell: &[u8]) -> bool {
     let text = String::from_utf8_lossy(cell);
     let has_letter = text.chars().any(|character| character.is_alphabetic() || character == '_');
     let is_date = text.matches(['-', '/', ':']).count() >= 2 && text.starts_with(|first: char| first.is_ascii_digit());
-    (has_letter || is_date) && float(cell).is_none() && !MISSING.iter().any(|word| text.eq_ignore_ascii_case(word))
+    let is_guarded = text.strip_prefix('\'').is_some_and(starts_formula);
+    (has_letter || is_date || is_guarded) && float(cell).is_none() && !is_missing(cell)
 }
 
 pub fn is_digits(cell: &[u8]) -> bool {
     !cell.is_empty() && cell.iter().all(u8::is_ascii_digit)
+}
+
+/// Whether a cell is written as a whole number: `-3`, but not `3.0`.
+pub fn is_whole(cell: &[u8]) -> bool {
+    is_digits(cell.strip_prefix(b"-").unwrap_or(cell))
 }

@@ -1,212 +1,276 @@
-//! Labels in text: one a line, perhaps under a header and beside an index, or all on one line.
+//! Labels in text: one a line, perhaps under a header and beside the points' names, or all on one line.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::cells::{Separator, content, float, is_digits, is_word};
-use super::names::INDEX_HEADINGS;
+use super::cells::{Separator, float, is_digits, is_word};
+use super::comments::{LineKind, Skipped};
+use super::sample::{Head, separator_of_words};
 use super::{Line, Lines};
-use crate::{Error, Result};
+use crate::labels::{check_spellings, marks_missing};
+use crate::notes::{excerpt, listed};
+use crate::table::headings;
+use crate::table::matching::{Side, mismatch};
+use crate::{Error, NamedLabels, Notes, Result};
 
 /// At most this many lines of title and header precede the labels.
 const MAX_PREAMBLE: usize = 4;
 /// A table with more cells than this for each point is not a file of labels.
 const MAX_COLUMNS: usize = 64;
-/// What a column of labels is usually called.
-const HEADINGS: [&str; 8] = ["label", "labels", "class", "cluster", "group", "target", "species", "v1"];
 
 struct Row {
     line: usize,
     cells: Vec<String>,
+    /// It starts with a comment sign.
+    is_marked: bool,
 }
 
-impl Row {
-    fn error(&self, cell: usize, cause: impl std::fmt::Display) -> Error {
-        Line { number: self.line, text: &[] }.cell_error(cell, cause)
-    }
+/// What the labels are for.
+#[derive(Clone, Copy)]
+struct Wanted<'a> {
+    n: usize,
+    point_names: Option<&'a [String]>,
+    /// Picks a column by its header.
+    heading: Option<&'a str>,
 }
 
-/// `heading` picks a column by its header.
-pub fn read(lines: Lines, n: usize, heading: Option<&str>, notes: &mut Vec<String>) -> Result<Vec<String>> {
-    let separator = separator(&lines, n);
-    let mut rows: Vec<Row> = Vec::new();
-    let parse = |line: Line, part: &mut Vec<Row>| {
-        let Some(line) = content(line) else { return Ok(()) };
-        let is_unclosed = memchr::memchr_iter(b'"', line.text).count() % 2 == 1;
-        if is_unclosed && separator.split(line.text).any(|cell| cell.starts_with(b"\"")) {
-            return Err(line.error("a quote is not closed; a label must be on one line"));
+/// The labels of `n` points. `heading` picks a column by its header.
+pub fn read(
+    lines: Lines,
+    n: usize,
+    point_names: Option<&[String]>,
+    heading: Option<&str>,
+    notes: &mut Notes,
+) -> Result<NamedLabels> {
+    let wanted = Wanted { n, point_names, heading };
+    let (rows, comments) = read_rows(lines, n)?;
+    let attempt = |takes_marked: bool| {
+        let (mut notes, mut comments) = (Notes::default(), comments);
+        let (taken, left): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| takes_marked || !row.is_marked);
+        left.iter().for_each(|row| comments.add(row.line));
+        comments.note("comment", &mut notes);
+        wanted.labels(&taken, &mut notes).map(|labels| (labels, notes))
+    };
+    // A line such as `#rain,1` is a row if it names a point, or if the labels do not add up without it.
+    let marked: HashSet<&String> = rows.iter().filter(|row| row.is_marked).flat_map(|row| row.cells.first()).collect();
+    let names_a_point = point_names.is_some_and(|names| names.iter().any(|name| marked.contains(name)));
+    let (labels, account) = match attempt(names_a_point) {
+        Err(error) if !names_a_point && !marked.is_empty() => attempt(true).map_err(|_| error)?,
+        outcome => outcome?,
+    };
+    check_spellings(&labels.words)?;
+    notes.facts.extend(account.facts);
+    Ok(labels)
+}
+
+fn read_rows(mut lines: Lines, n: usize) -> Result<(Vec<Row>, Skipped)> {
+    let separator = separator(&Head::of(&lines), n);
+    let parse = |line: Line, (rows, comments): &mut (Vec<Row>, Skipped)| {
+        match LineKind::of(line) {
+            LineKind::Blank => (),
+            LineKind::Comment => comments.add(line.number),
+            LineKind::Row(line) => rows.push(Row::of(line, separator, false)?),
+            LineKind::Marked(line) => match Row::of(line, separator, true) {
+                Ok(row) => rows.push(row),
+                Err(_) => comments.add(line.number),
+            },
         }
-        let word = |cell| str::from_utf8(cell).map(|word| word.trim().replace("\"\"", "\""));
-        let cells = separator.cells(line.text).into_iter().map(word).collect::<std::result::Result<_, _>>();
-        part.push(Row {
-            line: line.number,
-            cells: cells.map_err(|_| line.error("the text is not UTF-8; save it so"))?,
-        });
         Ok(())
     };
-    let mut cells = 0;
+    let (mut rows, mut comments, mut cells) = (Vec::new(), Skipped::default(), 0);
     lines.parse_after(0, parse, |part| {
-        cells += part.iter().map(|row| row.cells.len()).sum::<usize>();
-        rows.extend(part);
+        cells += part.0.iter().map(|row| row.cells.len()).sum::<usize>();
+        rows.extend(part.0);
+        comments.merge(part.1);
         if cells > MAX_COLUMNS * (n + MAX_PREAMBLE) {
             return Err(Error::Input(format!("it holds far more than the labels of {n} points")));
         }
         Ok(())
     })?;
-
-    let (preamble, labels) = match rows.split_last() {
-        Some((last, above))
-            if last.cells.len() == n && rows.len() < n.min(MAX_PREAMBLE) && above.iter().all(is_header_row) =>
-        {
-            (above, (0..n).map(|cell| label(last, cell)).collect::<Result<_>>()?)
-        }
-        Some((only, [])) if n > 1 => return Err(miscount(only.cells.len(), n, "")),
-        _ if (n..=n + MAX_PREAMBLE).contains(&rows.len()) => {
-            let (preamble, body) = rows.split_at(rows.len() - n);
-            let labels = column(preamble, body, heading, notes)?;
-            check_preamble(preamble, body, &labels)?;
-            (preamble, labels)
-        }
-        _ => return Err(miscount(rows.len(), n, "")),
-    };
-    check_spellings(&labels)?;
-    notes.extend(preamble.iter().map(|row| format!("line {} was taken as a title or a header of names", row.line)));
-    Ok(labels)
-}
-
-/// `Cat`, `cat` and `cat.` may be one label typed three ways. Single letters are taken as they are.
-fn check_spellings(labels: &[String]) -> Result<()> {
-    let (mut seen, mut spellings) = (HashSet::new(), HashMap::new());
-    for label in
-        labels.iter().filter(|label| seen.insert(*label) && label.chars().nth(1).is_some() && is_word(label.as_bytes()))
-    {
-        let plain: String = label.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
-        if let Some(other) = spellings.insert(plain, label) {
-            return Err(Error::Input(format!(
-                "the labels {other:?} and {label:?} differ only in case, a final point or Unicode form; \
-                 spell them alike, or rename one"
-            )));
-        }
-    }
-    Ok(())
-}
-
-fn miscount(found: usize, n: usize, hint: &str) -> Error {
-    Error::Input(format!("there are {found} labels for {n} points{hint}"))
+    Ok((rows, comments))
 }
 
 /// A separator splits most lines. Spaces belong to a label, unless they follow an index or all labels share a line.
-fn separator(lines: &Lines, n: usize) -> Separator {
-    let sample: Vec<Line> = lines.head_lines().filter_map(content).take(32).collect();
-    let splits = |separator: Separator, line: &Line| match separator.split(line.text).take(3).collect::<Vec<_>>()[..] {
+fn separator(head: &Head, n: usize) -> Separator {
+    let sample = head.likely_rows();
+    let is_one_line = sample.len() < n.min(MAX_PREAMBLE);
+    let first_words: HashSet<Vec<u8>> =
+        sample.iter().filter_map(|line| Some(Separator::Spaces.split(line.text).next()?.to_vec())).collect();
+    let starts_with_names = first_words.len() == sample.len() && sample.len() > MAX_PREAMBLE;
+    separator_of_words(&sample, |separator, line| match &separator.split(line.text).take(3).collect::<Vec<_>>()[..] {
         [first, _] if separator == Separator::Spaces => {
-            is_digits(first) || line.text.starts_with(b"\"") || sample.len() < n
+            is_digits(first) || first.is_quoted || starts_with_names || is_one_line
         }
-        [_, _, _] if separator == Separator::Spaces => sample.len() < n.min(MAX_PREAMBLE),
-        ref cells => cells.len() > 1,
-    };
-    let is_common =
-        |&separator: &Separator| 2 * sample.iter().filter(|line| splits(separator, line)).count() > sample.len();
-    let mut order = Separator::ALL;
-    // A comma may be a decimal mark beside a tab or a semicolon.
-    order[..3].rotate_left(1);
-    order.into_iter().find(is_common).unwrap_or(Separator::TAB)
+        [_, _, _] if separator == Separator::Spaces => is_one_line,
+        cells => cells.len() > 1,
+    })
 }
 
-fn is_header_row(row: &Row) -> bool {
-    (0..).zip(&row.cells).all(|(k, cell)| is_word(cell.as_bytes()) || *cell == format!("{k}"))
-}
-
-fn label(row: &Row, cell: usize) -> Result<String> {
-    match row.cells.get(cell).filter(|word| !word.is_empty()) {
-        None => Err(row.error(cell, "the cell is empty")),
-        Some(word) if word == "NA" || float(word.as_bytes()).is_some_and(f64::is_nan) => {
-            Err(row.error(cell, format_args!("{word} marks a missing label")))
+impl Row {
+    fn of(line: Line, separator: Separator, is_marked: bool) -> Result<Self> {
+        let cells = separator.cells(line.text);
+        if memchr::memchr_iter(b'"', line.text).count() % 2 == 1 && cells.iter().any(|cell| cell.is_quoted) {
+            return Err(line.error("a quote is not closed; a label must be on one line"));
         }
-        Some(word) => Ok(word.clone()),
+        let cells = cells.iter().map(|cell| line.label(cell)).collect::<Result<_>>()?;
+        Ok(Self { line: line.number, cells, is_marked })
+    }
+
+    fn error(&self, cell: usize, cause: impl std::fmt::Display) -> Error {
+        Line::numbered(self.line).cell_error(cell, cause)
+    }
+
+    fn filled(&self, cell: usize) -> Option<&String> {
+        self.cells.get(cell).filter(|word| !word.is_empty())
+    }
+
+    fn label(&self, cell: usize) -> Result<String> {
+        match self.filled(cell) {
+            None => Err(self.error(cell, "the cell is empty")),
+            Some(word) if marks_missing(word) => Err(self.error(cell, format_args!("{word} marks a missing label"))),
+            Some(word) => Ok(word.clone()),
+        }
+    }
+
+    /// Words, or pandas' default headings.
+    fn is_header(&self) -> bool {
+        (0..).zip(&self.cells).all(|(k, cell)| is_word(cell.as_bytes()) || *cell == format!("{k}"))
     }
 }
 
-fn column(preamble: &[Row], body: &[Row], heading: Option<&str>, notes: &mut Vec<String>) -> Result<Vec<String>> {
-    let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    let is_used = |cell: &usize| body.iter().any(|row| row.cells.get(*cell).is_some_and(|word| !word.is_empty()));
-    let headed = |heading: &str| {
-        let header = &preamble.last()?.cells;
-        header.iter().position(|cell| cell == heading).map(|at| at + width.saturating_sub(header.len()))
-    };
-    let labels = |cell| body.iter().map(|row| label(row, cell)).collect::<Result<Vec<_>>>();
-    let header = preamble.last().map_or(&[][..], |row| &row.cells);
-    let is_among = |names: &[&str], cell: &String| names.contains(&&*cell.to_lowercase());
-    let usual: Vec<&String> = header.iter().filter(|cell| is_among(&HEADINGS, cell)).collect();
-    let used: Vec<usize> = (0..width).filter(is_used).take(3).collect();
-    let has_index_alone =
-        header.len() > width && width == 1 || matches!(header, [only] if is_among(&INDEX_HEADINGS[1..4], only));
-    let heading = heading.or((usual.len() == 1 && used.len() > 1).then(|| usual[0].as_str()));
-    match (heading, &used[..]) {
-        (Some(heading), _) => {
-            let cell = headed(heading).ok_or_else(|| Error::Input(format!("no column is headed {heading:?}")))?;
-            if cell > 0 && (header.len() < width || is_among(&INDEX_HEADINGS, &header[0])) {
-                check_index(body, 0)?;
+impl Wanted<'_> {
+    /// The count of points says which lines are not labels.
+    fn labels(&self, rows: &[&Row], notes: &mut Notes) -> Result<NamedLabels> {
+        let n = self.n;
+        let (preamble, labels) = match rows.split_last() {
+            Some((last, above)) if last.cells.len() == n && rows.len() < n.min(MAX_PREAMBLE) => {
+                let names = above.last().filter(|row| row.cells.len() == n).map(|row| row.cells.clone());
+                let words = (0..n).map(|cell| last.label(cell)).collect::<Result<_>>()?;
+                if !above.iter().all(|row| row.is_header()) {
+                    return Err(self.miscount(rows, rows.len(), ""));
+                }
+                (above, NamedLabels { words, names })
             }
-            notes.push(format!("the column headed {heading:?} was taken as the labels"));
-            labels(cell)
+            Some((only, [])) if n > 1 => return Err(self.miscount(rows, only.cells.len(), "")),
+            _ if (n..=n + MAX_PREAMBLE).contains(&rows.len()) => {
+                let (preamble, body) = rows.split_at(rows.len() - n);
+                let is_point = |name| self.point_names.is_some_and(|names| names.contains(name));
+                if preamble.iter().any(|row| row.cells.len() > 1 && is_point(&row.cells[0])) {
+                    return Err(self.miscount(rows, rows.len(), ""));
+                }
+                let labels = self.column(preamble.last().map_or(&[][..], |row| &row.cells), body, notes)?;
+                if let Some((found, hint)) = misfit(preamble, body, &labels.words) {
+                    return Err(self.miscount(rows, found, &hint));
+                }
+                (preamble, labels)
+            }
+            _ => return Err(self.miscount(rows, rows.len(), "")),
+        };
+        let remark = |row: &&Row| format!("line {} was taken as a title or a header of names", row.line);
+        notes.facts.extend(preamble.iter().map(remark));
+        Ok(labels)
+    }
+
+    /// Shows a name that only the points or only the labels have, if there is one.
+    fn miscount(&self, rows: &[&Row], found: usize, hint: &str) -> Error {
+        let unmatched = self.point_names.and_then(|points| {
+            let named = rows.iter().filter(|row| row.cells.len() > 1).map(|row| row.cells[0].clone());
+            let mut names: Vec<String> = named.collect();
+            let has_header = names.first().is_some_and(|first| !points.contains(first));
+            names.drain(..usize::from(has_header));
+            let cause = mismatch(Side("points", points), Side("labels", &names))?;
+            Some(format!("there are {} labels for {} points: {cause}", names.len(), self.n))
+        });
+        Error::Input(unmatched.unwrap_or_else(|| format!("there are {found} labels for {} points{hint}", self.n)))
+    }
+
+    /// The column of labels, with the column of names if there is one.
+    fn column(&self, header: &[String], body: &[&Row], notes: &mut Notes) -> Result<NamedLabels> {
+        let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let used: Vec<usize> = (0..width).filter(|&cell| body.iter().any(|row| row.filled(cell).is_some())).collect();
+        // R leaves out the heading of its index.
+        let heading = |cell: usize| match cell.checked_sub(width.saturating_sub(header.len())) {
+            Some(at) => header.get(at).map(String::as_str),
+            None => Some("").filter(|_| !header.is_empty()),
+        };
+        let headed = |test: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            used.iter().copied().filter(|&cell| heading(cell).is_some_and(test)).collect()
+        };
+        let lacks_labels = header.len() > width && width == 1
+            || header.len() == 1 && ["id", "idx", "index"].contains(&&*header[0].to_lowercase());
+
+        let chosen = match (self.heading, &headed(&headings::is_class)[..], &used[..]) {
+            (Some(wanted), ..) => *headed(&|heading| heading == wanted)
+                .first()
+                .ok_or_else(|| Error::Input(format!("no column is headed {}", excerpt(wanted))))?,
+            (None, _, &[only]) if lacks_labels && first_repeat(body, only).is_none() => {
+                return Err(body[0].error(only + 1, "the cell is empty, so there is an index but no labels"));
+            }
+            (None, _, &[only]) | (None, &[only], _) => only,
+            (None, _, &[first, second]) if self.names_points(body, second) && !self.names_points(body, first) => first,
+            (None, _, &[index, second]) => match first_repeat(body, index) {
+                Some(row) => {
+                    return Err(row.error(index, "this column repeats, so it is no index; keep only the labels"));
+                }
+                None => second,
+            },
+            _ if header.is_empty() => {
+                return Err(Error::Input(format!(
+                    "it has {width} columns; labels are one column, or names and one column"
+                )));
+            }
+            _ => return Err(Error::Input(format!("pick one of the columns {} with --labels-var", listed(header)))),
+        };
+        let words = body.iter().map(|row| row.label(chosen)).collect::<Result<_>>()?;
+
+        let others = || used.iter().copied().filter(|&cell| cell != chosen);
+        let index = others()
+            .find(|&cell| self.names_points(body, cell))
+            .or_else(|| others().find(|&cell| heading(cell).is_some_and(headings::may_be_id)))
+            .or_else(|| others().next().filter(|&cell| used.len() == 2 && first_repeat(body, cell).is_none()));
+        if used.len() > 1 {
+            notes.facts.push(format!("column {} was taken as the labels", chosen + 1));
         }
-        (None, &[only]) if has_index_alone && check_index(body, only).is_ok() => {
-            Err(body[0].error(only + 1, "the cell is empty, so there is an index but no labels"))
-        }
-        (None, &[only]) => labels(only),
-        (None, &[index, second]) => {
-            let words = labels(second)?;
-            check_index(body, index)?;
-            notes.push(format!("column {} was taken as row names", index + 1));
-            Ok(words)
-        }
-        _ => Err(Error::Input(format!("it has {width} columns; labels are one column, or an index and one column"))),
+        notes.facts.extend(index.map(|cell| format!("column {} was taken as row names", cell + 1)));
+        let name = |row: &&Row, cell| {
+            let empty = || row.error(cell, "the cell is empty; if this line is a header, a label is missing");
+            row.filled(cell).cloned().ok_or_else(empty)
+        };
+        let names = index.map(|cell| body.iter().map(|row| name(row, cell)).collect()).transpose()?;
+        Ok(NamedLabels { words, names })
+    }
+
+    /// Whether a column holds the names of most points.
+    fn names_points(&self, body: &[&Row], cell: usize) -> bool {
+        let Some(points) = self.point_names else { return false };
+        let names: HashSet<&String> = body.iter().filter_map(|row| row.filled(cell)).collect();
+        2 * names.len() > body.len() && 2 * points.iter().filter(|name| names.contains(name)).count() > points.len()
     }
 }
 
-/// Labels are matched to points by position, so an index must not suggest another order.
-fn check_index(body: &[Row], cell: usize) -> Result<()> {
+fn first_repeat<'r>(body: &[&'r Row], cell: usize) -> Option<&'r Row> {
     let mut seen = HashSet::new();
-    let mut previous = None;
-    for row in body {
-        let name = row.cells.get(cell).filter(|name| !name.is_empty());
-        let name =
-            name.ok_or_else(|| row.error(cell, "the cell is empty; if this line is a header, a label is missing"))?;
-        if !seen.insert(name) {
-            return Err(row.error(cell, "this column repeats, so it is no index; keep only the column of labels"));
-        }
-        let number = name.parse::<u64>().ok();
-        if number.is_some() && number < previous {
-            return Err(row.error(cell, "the index is out of order; sort by it, or remove it to match by position"));
-        }
-        previous = number;
-    }
-    Ok(())
+    body.iter().copied().find(|row| !seen.insert(row.filled(cell)))
 }
 
-/// The count says which lines are not labels. They must look it, and the first label must not look like a header.
-fn check_preamble(preamble: &[Row], body: &[Row], labels: &[String]) -> Result<()> {
+/// The lines above the labels must look like titles or a header, and the first label must not.
+/// If they fail, this gives the number of labels that the file seems to have, and a hint.
+fn misfit(preamble: &[&Row], body: &[&Row], labels: &[String]) -> Option<(usize, String)> {
     let n = labels.len();
-    let are_numbers = |labels: &[String]| labels.iter().all(|label| float(label.as_bytes()).is_some());
     let heads = |name: &String, labels: &[String]| !labels.contains(name) && (is_word(name.as_bytes()) || name == "0");
-    let is_header = |row: &Row| match &row.cells[..] {
+    let is_header = |row: &&Row| match &row.cells[..] {
         [corner, ..] if corner.is_empty() => true,
-        cells if cells.len() > 2 => is_header_row(row),
+        cells if cells.len() > 2 => row.is_header(),
         [_] if body[0].cells.len() > 1 => true,
-        [corner, _] if is_digits(body[0].cells[0].as_bytes()) => is_word(corner.as_bytes()),
+        [corner, _] if body[0].cells.first().is_some_and(|id| is_digits(id.as_bytes())) => is_word(corner.as_bytes()),
         cells => cells.last().is_some_and(|name| heads(name, labels)),
     };
     if !preamble.iter().all(is_header) {
         let hint = if preamble.len() == 1 { "; if the first is a header, make it a word or remove it" } else { "" };
-        return Err(miscount(n + preamble.len(), n, hint));
+        return Some((n + preamble.len(), hint.to_owned()));
     }
-    let (first, rest) = (&labels[0], &labels[1..]);
-    let is_heading =
-        HEADINGS.contains(&&*first.to_lowercase()) || n > 2 && is_word(first.as_bytes()) && are_numbers(rest);
-    if is_heading && heads(first, rest) {
-        return Err(miscount(n - 1, n, &format!(", below the header in line {}", body[0].line)));
-    }
-    Ok(())
+    let (first, rest) = labels.split_first()?;
+    let heads_numbers =
+        n > 2 && is_word(first.as_bytes()) && rest.iter().all(|label| float(label.as_bytes()).is_some());
+    let is_heading = headings::is_class(first) && !first.contains(' ') || first == "V1" || heads_numbers;
+    (is_heading && heads(first, rest)).then(|| (n - 1, format!(", below the header in line {}", body[0].line)))
 }

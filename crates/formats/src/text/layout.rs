@@ -1,14 +1,13 @@
-//! What the first lines of a table show: its separator, where its numbers begin, and how wide it is.
+//! Which of a table's first lines are titles, its header and its numbers, and whether its first column holds names.
 
-use super::cells::{Separator, content, float, is_digits, is_word};
-use super::{Line, Lines};
-use crate::request::Names;
-use crate::{Error, Result};
-
-/// The layout is judged on this many lines,
-const SAMPLE_LINES: usize = 48;
-/// and the separator on this many cells of each.
-const SAMPLE_CELLS: usize = 24;
+use super::cells::{Cell, Separator, float, is_digits, is_word};
+use super::comments::{LineKind, Skipped, uncommented};
+use super::names::{self, CountRows, Parts};
+use super::sample::{Head, Row, Sample};
+use crate::notes::excerpt;
+use crate::request::Request;
+use crate::table::columns::Headings;
+use crate::{Error, Names, Notes, Purpose, Result};
 
 pub struct Layout {
     pub separator: Separator,
@@ -18,155 +17,108 @@ pub struct Layout {
     pub margin: usize,
     /// Whether a name follows them.
     pub has_index: bool,
+    /// Whether those names only count the rows.
+    pub index_counts: bool,
+    /// Whether such a name may start with a comment sign.
+    pub names_are_words: bool,
     /// The cells of a row, with the margin and the name.
     pub width: usize,
-    /// The first title line's number, if there is one.
-    pub title: Option<usize>,
-    pub header: Option<Header>,
-    pub style: Style,
-}
-
-pub struct Header {
-    pub line: usize,
-    /// The cell above the first column. R, and pandas' aligned text, leave it out above an index.
-    pub corner: Option<String>,
-    /// The other cells, if all are numbers. Such a line is a header only above an index.
-    pub numbers: Option<Vec<f64>>,
-}
-
-/// How the first rows were written, which tells names that are numbers from data.
-pub struct Style {
-    pub first_row_is_digits: bool,
-    pub first_column_is_digits: bool,
-    pub first_column_is_quoted: bool,
-    /// No cell outside the first row and column is bare digits: a program wrote them as floats.
-    pub rest_is_floats: bool,
-}
-
-struct Row<'a> {
-    line: Line<'a>,
-    cells: Vec<&'a [u8]>,
+    /// The line of the header, and a name for each cell of a row.
+    pub header: Option<(usize, Vec<String>)>,
+    /// Each column that holds mostly words, with the line and the text of its first.
+    pub text_columns: Vec<(usize, usize, String)>,
+    titles: Skipped,
 }
 
 impl Layout {
-    pub fn of(lines: &Lines, names: Option<Names>) -> Result<Self> {
-        let sample: Vec<Line> = lines.head_lines().filter_map(content).take(SAMPLE_LINES).collect();
-        let separator = separator(&sample);
-        let mut rows: Vec<Row> =
-            sample.into_iter().map(|line| Row { line, cells: separator.cells(line.text) }).collect();
-        let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
-        let margin = rows.iter().filter(|row| has_number(&row.cells)).map(indent).min().unwrap_or(0);
-        let margin = if rows.iter().any(|row| row.cells.len() > 1 && indent(row) < margin) { 0 } else { margin };
-        rows.iter_mut().filter(|row| indent(row) >= margin).for_each(|row| drop(row.cells.drain(..margin)));
+    pub fn of(head: &Head, request: &Request, count_rows: CountRows) -> Result<Self> {
+        let mut sample = Sample::of(head);
+        let given = request.options.names;
+        let usual = sample.usual_width().ok_or_else(|| no_numbers(&sample.rows, request))?;
+        let names_are_words = given.map_or_else(|| has_named_rows(&sample, usual), Names::has_index);
+        let is_row = |row: &Row| names_are_words && row.cells.len() == usual && row.has_number();
+        sample.rows.retain(|row| !row.is_marked || is_row(row));
+        let width = sample.headed_width().map_or(usual, |headed| headed.max(usual));
 
-        let numeric: Vec<&Row> = rows.iter().filter(|row| has_number(&row.cells)).collect();
-        let frequency = |width: &usize| (numeric.iter().filter(|row| row.cells.len() == *width).count(), *width);
-        let width = numeric.iter().map(|row| row.cells.len()).max_by_key(frequency);
-        let usual = width.ok_or_else(|| no_numbers(&rows))?;
-        let width = headed_width(&rows, separator, margin).map_or(usual, |headed| headed.max(usual));
-        let full = || numeric.iter().filter(|row| row.cells.len() == usual && !row.cells[0].is_empty());
-        let has_index = match names {
-            Some(names) => matches!(names, Names::Index | Names::Both),
-            None => 2 * full().filter(|row| is_word(row.cells[0])).count() > full().count(),
+        let rows = &sample.rows[..];
+        let is_prose = |row: &&Row| {
+            let is_title = row.cells.len() != usual && row.starts_with_word() && !(names_are_words && row.is_data());
+            // When the user says which lines are names, only a line too short for a header is a title.
+            (is_title || row.is_all_words()) && (given.is_none() || row.cells.len() + 1 < width)
         };
+        let (prose, rest) = rows.split_at(rows.iter().take_while(is_prose).count());
+        let (header, body) = match given {
+            Some(names) if names.has_header() => (rest.first(), rest.get(1..).unwrap_or_default()),
+            Some(_) => (None, rest),
+            None => find_header(prose, rest, width, names_are_words),
+        };
+        if body.is_empty() {
+            return Err(no_numbers(rows, request));
+        }
+        let mut parts = Parts { header, body, has_index: names_are_words, width, margin: sample.margin };
+        if given.is_none() {
+            parts = names::recognise(parts, request, count_rows)?;
+        }
 
-        let is_prose = |row: &Row| {
-            let is_title = row.cells.len() != usual && row.cells.first().is_some_and(|cell| is_word(cell));
-            is_title && !(has_index && is_data(&row.cells)) || is_all_words(&row.cells)
-        };
-        let prose = match names {
-            None => rows.iter().take_while(|row| is_prose(row)).count(),
-            Some(_) => rows.iter().take_while(|row| row.cells.len() + 1 < width && is_prose(row)).count(),
-        };
-        let fits = |row: &Row| (width - 1..=width).contains(&row.cells.len());
-        let (header, start) = match names {
-            Some(Names::Header | Names::Both) => (rows.get(prose), prose + 1),
-            Some(Names::None | Names::Index) => (None, prose),
-            None => match rows[..prose].iter().rev().filter(|row| fits(row)).max_by_key(|row| row.cells.len()) {
-                Some(row) if row.cells.len() == width => (Some(row), prose),
-                _ if rows.len() > prose + 1 && lacks_corner(&rows[prose], width, has_index) => {
-                    (Some(&rows[prose]), prose + 1)
-                }
-                row => (row, prose),
-            },
-        };
-        let body = rows.get(start..).filter(|body| !body.is_empty()).ok_or_else(|| no_numbers(&rows))?;
+        let header = parts.header.map(|row| (row.line.number, headings(&row.cells, &parts)));
+        let mut titles = Skipped::default();
+        let is_header = |row: &&Row| header.as_ref().is_some_and(|header| header.0 == row.line.number);
+        prose.iter().filter(|row| !is_header(row)).for_each(|row| titles.add(row.line.number));
+        let first_line = parts.body[0].line.number;
         Ok(Self {
-            separator,
-            skipped: body[0].line.number - 1,
-            margin,
-            has_index,
-            width: margin + width,
-            title: rows[..prose]
-                .iter()
-                .map(|row| row.line.number)
-                .find(|&number| header.is_none_or(|row| row.line.number != number)),
-            header: header.map(|row| Header::of(row, width)),
-            style: Style::of(body, usize::from(has_index)),
+            separator: sample.separator,
+            skipped: first_line - 1,
+            margin: sample.margin,
+            has_index: parts.has_index,
+            index_counts: parts.first_column_counts(),
+            names_are_words,
+            width: sample.margin + width,
+            header: header.or_else(|| commented_header(head, sample.separator, &parts).filter(|_| given.is_none())),
+            text_columns: text_columns(&parts),
+            titles,
         })
     }
-}
 
-impl Header {
-    fn of(row: &Row, width: usize) -> Self {
-        let (corner, rest) = row.cells.split_at(usize::from(row.cells.len() == width));
-        let numbers = rest.iter().map(|cell| float(cell)).collect::<Option<Vec<_>>>();
-        Self {
-            line: row.line.number,
-            corner: corner.first().map(|cell| String::from_utf8_lossy(cell).into_owned()),
-            numbers: numbers.filter(|numbers| !numbers.is_empty()),
-        }
+    pub fn headings(&self) -> Headings<'_> {
+        Headings { names: self.header.as_ref().map(|header| &header.1[..]), first: self.margin, width: self.width }
+    }
+
+    pub fn note(&self, notes: &mut Notes) {
+        self.titles.note("title", notes);
+        notes.facts.extend(self.header.iter().map(|(line, _)| format!("line {line} was taken as a header of names")));
     }
 }
 
-impl Style {
-    fn of(body: &[Row], first: usize) -> Self {
-        let mut rest = body[1..].iter().flat_map(|row| row.cells.iter().skip(1)).peekable();
-        Self {
-            first_row_is_digits: body[0].cells.iter().skip(first).all(|cell| is_digits(cell)),
-            first_column_is_digits: body.iter().all(|row| row.cells.first().is_some_and(|cell| is_digits(cell))),
-            first_column_is_quoted: body
-                .iter()
-                .all(|row| row.line.text.starts_with(b"\"") && !row.line.text.trim_ascii_end().ends_with(b"\"")),
-            rest_is_floats: rest.peek().is_some() && rest.all(|cell| !is_digits(cell)),
+/// Whether most rows start with a word.
+fn has_named_rows(sample: &Sample, usual_width: usize) -> bool {
+    let mut full = sample.numeric_rows();
+    full.retain(|row| row.cells.len() == usual_width && !row.cells[0].is_empty());
+    2 * full.iter().filter(|row| row.starts_with_word()).count() > full.len()
+}
+
+/// The header and the rows below it. A line of words is one if it has a name for each column, or for all but the index.
+fn find_header<'r, 'a>(
+    prose: &'r [Row<'a>],
+    rest: &'r [Row<'a>],
+    width: usize,
+    has_index: bool,
+) -> (Option<&'r Row<'a>>, &'r [Row<'a>]) {
+    let fitting = prose.iter().rev().filter(|row| (width - 1..=width).contains(&row.cells.len()));
+    match (fitting.max_by_key(|row| row.cells.len()), rest) {
+        (Some(row), _) if row.cells.len() == width => (Some(row), rest),
+        (_, [first, below @ ..]) if !below.is_empty() && lacks_corner(first, width, has_index) => (Some(first), below),
+        (_, [first, second, ..]) if first.cells.len() == width && mixes_headings(first, second) => {
+            (Some(first), &rest[1..])
         }
+        (short, _) => (short, rest),
     }
 }
 
-/// The header's width, if the first row has a cell under each name. Then an empty last column is not overlooked.
-fn headed_width(rows: &[Row], separator: Separator, margin: usize) -> Option<usize> {
-    let first = rows.iter().position(|row| has_number(&row.cells))?;
-    let names = rows[..first].last()?.cells.len();
-    (separator.split(rows[first].line.text).count() == margin + names).then_some(names)
-}
-
-/// The separator under which most lines look like data; among equals, the one that finds most numbers.
-fn separator(sample: &[Line]) -> Separator {
-    // Between tabs, a space belongs to a cell and an empty cell is a missing value.
-    let has_tabs = 2 * sample.iter().filter(|line| line.text.trim_ascii().contains(&b'\t')).count() > sample.len();
-    let score = |separator: &Separator| {
-        sample.iter().fold((0, 0), |(lines, numbers), line| {
-            let cells: Vec<&[u8]> = separator.split(line.text).take(SAMPLE_CELLS).collect();
-            (lines + usize::from(is_data(&cells)), numbers + cells.iter().filter(|cell| float(cell).is_some()).count())
-        })
-    };
-    let allowed = Separator::ALL.into_iter().filter(|&separator| !(has_tabs && separator == Separator::Spaces));
-    allowed.rev().max_by_key(score).unwrap_or(Separator::COMMA)
-}
-
-fn has_number(cells: &[&[u8]]) -> bool {
-    cells.iter().any(|cell| float(cell).is_some())
-}
-
-/// Numbers or gaps, after what may be a name.
-fn is_data(cells: &[&[u8]]) -> bool {
-    has_number(cells) && cells[1..].iter().all(|cell| cell.is_empty() || float(cell).is_some())
-}
-
-/// No numbers, and either a word or no trace of data, as in a line of dashes under a header.
-fn is_all_words(cells: &[&[u8]]) -> bool {
-    let is_rule = |cell: &&[u8]| cell.len() > 2 && cell.iter().all(|byte| b"-=".contains(byte));
-    !has_number(cells) && (cells.iter().any(|cell| is_word(cell)) || cells.iter().all(is_rule))
+/// Whether a row is a header with some numbers among its words: its corner is blank, or most of it is words.
+fn mixes_headings(row: &Row, below: &Row) -> bool {
+    let above_numbers = || row.cells.iter().zip(&below.cells).filter(|(_, under)| float(under).is_some());
+    let words = above_numbers().filter(|(cell, _)| is_word(cell)).count();
+    words > 0 && row.cells[0].is_empty() || 2 * words > above_numbers().count()
 }
 
 /// Whether a row may be column numbers above an index: its first cell is absent, empty or the only word.
@@ -179,11 +131,40 @@ fn lacks_corner(row: &Row, width: usize, has_index: bool) -> bool {
     }
 }
 
-fn no_numbers(rows: &[Row]) -> Error {
-    match rows.last() {
-        Some(row) => row
-            .line
-            .cell_error(0, format_args!("{} is not a row of numbers", super::excerpt(row.line.text.trim_ascii()))),
-        None => Error::input("the file holds no numbers: it is empty, or all comments"),
-    }
+/// A name for each cell of a row. R, and pandas' aligned text, leave out the one above the index.
+fn headings(cells: &[Cell], parts: &Parts) -> Vec<String> {
+    let lacks_corner = parts.has_index && cells.len() < parts.width;
+    let mut names = vec![String::new(); parts.margin + usize::from(lacks_corner)];
+    names.extend(cells.iter().map(Cell::name));
+    names.resize(parts.margin + parts.width, String::new());
+    names
+}
+
+/// NumPy writes its header as a comment. Between spaces, any remark of the right length would pass for one.
+fn commented_header(head: &Head, separator: Separator, parts: &Parts) -> Option<(usize, Vec<String>)> {
+    let line = head.lines().take_while(|line| line.number < parts.body[0].line.number).last()?;
+    let cells = separator.cells(uncommented(line.text));
+    let is_comment = LineKind::of(line).row().is_none();
+    let names_each_column = cells.len() == parts.width && cells.iter().skip(1).all(|cell| is_word(cell));
+    let is_header = is_comment && names_each_column && parts.width > 1 && separator != Separator::Spaces;
+    is_header.then(|| (line.number, headings(&cells, parts)))
+}
+
+fn text_columns(parts: &Parts) -> Vec<(usize, usize, String)> {
+    let first_word = |column: usize| {
+        let row = parts.body.iter().find(|row| row.cells.get(column).is_some_and(|cell| is_word(cell)))?;
+        Some((parts.margin + column, row.line.number, excerpt(&*row.cells[column])))
+    };
+    (0..parts.width).filter(|&column| parts.holds_text(column)).filter_map(first_word).collect()
+}
+
+fn no_numbers(rows: &[Row], request: &Request) -> Error {
+    let Some(row) = rows.iter().rfind(|row| !row.is_marked) else {
+        return Error::input("the file holds no numbers: it is empty, or all comments");
+    };
+    let text = row.line.text.trim_ascii();
+    let is_pair = Separator::ALL.iter().any(|separator| separator.split(text).count() == 2);
+    let may_be_edges = is_pair && request.purpose != Purpose::Candidate;
+    let hint = if may_be_edges { "; if the rows are a graph's edges, add --edges" } else { "" };
+    row.line.cell_error(0, format_args!("{} is not a row of numbers{hint}", excerpt(text)))
 }

@@ -7,6 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr, memchr_iter, memchr2_iter, memrchr};
 use rayon::prelude::*;
 
+use super::cells::Cell;
 use crate::input::Input;
 use crate::limits::{reserve, zeros};
 use crate::{Error, Result};
@@ -26,6 +27,16 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
+    /// For a message about a line whose text is gone.
+    pub fn numbered(number: usize) -> Self {
+        Self { number, text: &[] }
+    }
+
+    /// A label or a node. Replacing bytes that are not UTF-8 could make two of them one.
+    pub fn label(&self, cell: &Cell) -> Result<String> {
+        str::from_utf8(cell).map(|_| cell.name()).map_err(|_| self.error("the text is not UTF-8; save it so"))
+    }
+
     pub fn error(&self, cause: impl Display) -> Error {
         Error::Input(format!("line {}: {cause}", self.number))
     }
@@ -36,37 +47,38 @@ impl Line<'_> {
     }
 }
 
-/// The start of some text, quoted for a message.
-pub fn excerpt(text: &[u8]) -> String {
-    const MOST: usize = 40;
-    let dots = if text.len() > MOST { "…" } else { "" };
-    format!("{:?}{dots}", String::from_utf8_lossy(&text[..text.len().min(MOST)]))
-}
-
-pub struct Lines<'a> {
-    input: Box<dyn Input + 'a>,
+pub struct Lines {
+    input: Box<dyn Input>,
+    /// Where the text starts, after any byte-order mark.
+    start: u64,
     length: u64,
     /// Whole lines up to `end`, then the start of the next.
     block: Vec<u8>,
     end: usize,
 }
 
-impl<'a> Lines<'a> {
-    pub fn open(input: &'a mut dyn Input, length: u64) -> Result<Self> {
-        let mut start = Vec::new();
-        input.take(3).read_to_end(&mut start)?;
-        let (encoding, mark) = Encoding::for_bom(&start).unwrap_or((UTF_8, 0));
-        input.seek(SeekFrom::Start(mark as u64))?;
-        let input: Box<dyn Input> = if encoding == UTF_8 {
-            Box::new(input)
-        } else {
+impl Lines {
+    pub fn open(mut input: Box<dyn Input>, length: u64) -> Result<Self> {
+        let mut first_bytes = Vec::new();
+        (&mut input).take(3).read_to_end(&mut first_bytes)?;
+        let (encoding, mark) = Encoding::for_bom(&first_bytes).unwrap_or((UTF_8, 0));
+        let mut start = input.seek(SeekFrom::Start(mark as u64))?;
+        if encoding != UTF_8 {
             let mut bytes = zeros((length as usize).saturating_sub(mark))?;
             input.read_exact(&mut bytes)?;
-            Box::new(Cursor::new(encoding.decode_without_bom_handling(&bytes).0.into_owned()))
-        };
-        let mut lines = Self { input, length, block: Vec::new(), end: 0 };
-        lines.fill(HEAD_LINES)?;
-        Ok(lines)
+            input = Box::new(Cursor::new(encoding.decode_without_bom_handling(&bytes).0.into_owned()));
+            start = 0;
+        }
+        let mut lines = Self { input, start, length, block: Vec::new(), end: 0 };
+        lines.rewind().map(|()| lines)
+    }
+
+    /// Goes back to the head of the file.
+    pub fn rewind(&mut self) -> Result<()> {
+        self.input.seek(SeekFrom::Start(self.start))?;
+        self.block.clear();
+        self.end = 0;
+        self.fill(HEAD_LINES)
     }
 
     /// The file's size in bytes.
@@ -116,7 +128,7 @@ impl<'a> Lines<'a> {
             found += memchr_iter(b'\n', fresh).take(least).count();
             self.end = memrchr(b'\n', fresh).map_or(self.end, |at| old.saturating_sub(1) + at + 1);
             if self.block.len() - self.end > MAX_LINE {
-                return Err(Error::input("a line is longer than the limit of 64 MiB"));
+                return Err(Error::TooLarge("a line is longer than the limit of 64 MiB".into()));
             }
         }
         Ok(())
@@ -124,7 +136,7 @@ impl<'a> Lines<'a> {
 
     /// Parses the lines after line `skipped` into parts, and hands those to `merge` in order.
     pub fn parse_after<P: Default + Send>(
-        mut self,
+        &mut self,
         skipped: usize,
         parse: impl Fn(Line, &mut P) -> Result<()> + Sync,
         mut merge: impl FnMut(P) -> Result<()>,

@@ -1,91 +1,260 @@
 //! Telling a header or an index that consists of numbers from data. Where that cannot be told, the user is asked.
 
-use super::layout::{Header, Layout};
-use crate::Dense;
-use crate::number::Number;
+use std::collections::HashSet;
+
+use super::cells::{Cell, float, is_whole, is_word};
+use super::sample::Row;
+use crate::notes::excerpt;
+use crate::request::Request;
+use crate::table::headings;
 use crate::{Error, Result};
 
-/// Headings of a column that numbers the rows.
-pub const INDEX_HEADINGS: [&str; 9] = ["", "id", "idx", "index", "row", "name", "node", "no.", "unnamed: 0"];
-/// A count this long does not arise by chance in a row of data,
-const LONG_HEADER: usize = 5;
-/// nor one this long in a column.
-const LONG_INDEX: usize = 10;
+/// A count or an order of this many numbers is worth a question,
+const SHORT_RUN: usize = 3;
+/// and one of this many does not arise by chance.
+const LONG_RUN: usize = 5;
+/// A table with this many rows is no example typed by hand, which might well start with the point (0, 1).
+const MANY_ROWS: usize = 10;
 
-/// Whether the first row, and the first column, of the numbers that were read are names.
-pub fn find<T: Number>(table: &Dense<'static, T>, layout: &Layout, is_square: bool) -> Result<(bool, bool)> {
-    let Dense { rows, columns, values } = table;
-    let (rows, columns, style) = (*rows, *columns, &layout.style);
-    let row: Vec<f64> = values[..columns].iter().map(T::nearest_float).collect();
-    let column: Vec<f64> = values.iter().step_by(columns).map(T::nearest_float).collect();
-    let may_be_index = !layout.has_index && columns > 1;
-    if let Some(header) = &layout.header
-        && may_be_index
-        && heads_index(header, &column, layout, is_square && columns == rows + 1)?
-    {
-        return Ok((false, true));
-    }
-    let has_header = layout.header.as_ref().is_some_and(|header| header.corner.is_some());
-    let row_start = count_start(&row).filter(|_| !has_header && rows > 1 && style.first_row_is_digits);
-    let column_start = count_start(&column).filter(|_| may_be_index && style.first_column_is_digits);
-    if is_square {
-        // The shape leaves one reading, but a short count may as well be part of a matrix that is not square.
-        let is_names = |start: Option<f64>, length: usize| {
-            start.is_some_and(|start| style.rest_is_floats || length >= if start == 0.0 { 3 } else { LONG_HEADER })
-        };
-        return Ok((
-            rows == columns + 1 && is_names(row_start, columns),
-            columns == rows + 1 && is_names(column_start, rows),
-        ));
-    }
-    let is_header = match row_start {
-        Some(_) if columns >= 3 && style.rest_is_floats => true,
-        Some(0.0)
-            if columns >= LONG_HEADER
-                && values.get(columns).is_none_or(|next| next.nearest_float() != columns as f64) =>
-        {
-            true
-        }
-        Some(0.0) if style.rest_is_floats || rows >= LONG_INDEX => {
-            return Err(unclear("row", "column numbers", "header"));
-        }
-        _ => false,
-    };
-    let is_index = match column_start {
-        Some(_) if style.rest_is_floats && columns >= 3 && rows >= LONG_HEADER && !has_header => true,
-        Some(_) if rows >= LONG_INDEX || style.rest_is_floats && rows >= 3 => {
-            return Err(unclear("column", "row numbers", "index"));
-        }
-        _ => false,
-    };
-    Ok((is_header, is_index))
+/// Counts the file's rows from a line on. That takes a pass over the file, so it is done only if it settles something.
+pub type CountRows<'a> = &'a mut dyn FnMut(usize) -> Result<usize>;
+
+/// The first rows of a table, as they are understood so far.
+#[derive(Clone, Copy)]
+pub struct Parts<'r, 'a> {
+    pub header: Option<&'r Row<'a>>,
+    /// It is never empty.
+    pub body: &'r [Row<'a>],
+    pub has_index: bool,
+    /// The cells of a row, without the margin.
+    pub width: usize,
+    pub margin: usize,
 }
 
-/// Whether the header shows that the first column is an index.
-fn heads_index(header: &Header, column: &[f64], layout: &Layout, squares_table: bool) -> Result<bool> {
-    let are_ids = are_distinct_integers(column);
-    let counts = count_start(column).is_some() || layout.style.first_column_is_quoted;
-    match (&header.numbers, header.corner.as_deref()) {
-        (Some(numbers), _) if are_ids && numbers == column => Ok(true),
-        (Some(numbers), _) if are_ids && count_start(numbers).is_some() && (counts || numbers.len() >= 3) => Ok(true),
-        (Some(_), corner) => {
-            let cause = match corner {
-                None => format!(", column {}: the cell is missing", layout.width),
-                Some("") => format!(", column {}: the cell is empty", layout.margin + 1),
-                Some(word) => {
-                    format!(", column {}: {} is not a number", layout.margin + 1, super::excerpt(word.as_bytes()))
-                }
-            };
-            let hint = "if this line and the first column are names, pass --names both";
-            Err(Error::Input(format!("line {}{cause}; {hint}", header.line)))
+/// How far some numbers look like names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Evidence {
+    None,
+    Some,
+    /// Enough, if it makes a matrix square.
+    Strong,
+    Certain,
+}
+
+/// Finds the names that are numbers.
+pub fn recognise<'r, 'a>(mut parts: Parts<'r, 'a>, request: &Request, count_rows: CountRows) -> Result<Parts<'r, 'a>> {
+    let option = request.names_option();
+    let mut count_body = |parts: &Parts| count_rows(parts.body[0].line.number);
+    if let Some(header) = parts.header {
+        if !parts.has_index && parts.width > 1 {
+            let numeric_columns = || (0..parts.width).filter(|&column| !parts.holds_text(column)).count();
+            let is_one_too_wide = || Ok(request.is_square() && count_body(&parts)? + 1 == numeric_columns());
+            parts.has_index = parts.heads_index(header, is_one_too_wide, option)?;
         }
-        (None, Some("")) => Ok(true),
-        (None, Some(corner)) => Ok(are_ids && (squares_table || INDEX_HEADINGS.contains(&&*corner.to_lowercase()))),
-        // A line that is one cell short is R's header, or a title that happens to have that many words.
-        (None, None) => {
-            Ok(are_ids && (squares_table || counts && (layout.width > 2 || layout.style.first_column_is_quoted)))
+        if parts.has_index || header.cells.len() == parts.width {
+            return Ok(parts);
+        }
+        // The line is one cell short, and so a title.
+        parts.header = None;
+    }
+    if !parts.has_index && parts.has_border_of_names() {
+        return Err(Error::Input(format!(
+            "the first row and the first column hold the same numbers, which may be names or data; \
+             say which with {option} both or {option} none"
+        )));
+    }
+
+    let columns = parts.width - usize::from(parts.has_index);
+    let mut evidence = parts.header_evidence();
+    if request.is_square() && evidence != Evidence::None {
+        // A matrix that is square as it stands has no header to spare. Certain evidence also allows for totals.
+        evidence = match (count_body(&parts)?.checked_sub(columns), evidence) {
+            (Some(0), _) => Evidence::None,
+            (Some(1), Evidence::Strong) | (_, Evidence::Certain) => Evidence::Certain,
+            (Some(1), _) => Evidence::Some,
+            _ => Evidence::None,
+        };
+    }
+    match evidence {
+        Evidence::None => (),
+        Evidence::Certain => parts = Parts { header: Some(&parts.body[0]), body: &parts.body[1..], ..parts },
+        Evidence::Some | Evidence::Strong => {
+            let [named, plain] = if parts.has_index { ["both", "index"] } else { ["header", "none"] };
+            return Err(Error::Input(format!(
+                "line {} may be a header of numbers or a row of data; \
+                 say which with {option} {named} or {option} {plain}",
+                parts.body[0].line.number
+            )));
         }
     }
+
+    if !parts.has_index && parts.width > 1 {
+        parts.has_index = match parts.index_evidence() {
+            Evidence::None | Evidence::Some => false,
+            _ if request.is_square() => count_body(&parts)? + 1 == parts.width,
+            // Among points, a column that may be an index is asked about once they have been read.
+            evidence => evidence == Evidence::Certain,
+        };
+    }
+    Ok(parts)
+}
+
+impl<'r, 'a> Parts<'r, 'a> {
+    fn column(&self, column: usize) -> impl Iterator<Item = &'r Cell<'a>> + use<'r, 'a> {
+        self.body.iter().filter_map(move |row| row.cells.get(column))
+    }
+
+    /// Whether most of a column's cells are words.
+    pub fn holds_text(&self, column: usize) -> bool {
+        let starts_as_number = |cell: &&Cell| float(cell).is_some();
+        // Two numbers at the top spare a wide table the look at every cell.
+        self.column(column).take(2).filter(starts_as_number).count() < 2
+            && 2 * self.column(column).filter(|cell| is_word(cell)).count() > self.body.len()
+    }
+
+    /// Whether a program wrote the rows below the first as floats, in most of the columns from `first` on.
+    fn are_floats_below(&self, first: usize) -> bool {
+        let columns: Vec<usize> = (first..self.width).filter(|&column| !self.holds_text(column)).collect();
+        let holds_floats = |&&column: &&usize| {
+            let whole = self.column(column).skip(1).filter(|cell| is_whole(cell)).count();
+            4 * whole < self.body.len() - 1
+        };
+        2 * columns.iter().filter(holds_floats).count() > columns.len()
+    }
+
+    /// The first column's values, if they are distinct numbers. A row of totals has none.
+    fn ids(&self) -> Option<Vec<f64>> {
+        let is_total = |cell: &Cell| cell.is_empty() || headings::is_total(&cell.name());
+        let cells = self.column(0).enumerate().filter(|(at, cell)| at + 1 < self.body.len() || !is_total(cell));
+        numbers(cells.map(|(_, cell)| cell)).filter(|ids| are_distinct(ids))
+    }
+
+    pub fn first_column_counts(&self) -> bool {
+        self.ids().is_some_and(|ids| count_start(&ids).is_some())
+    }
+
+    /// R quotes the names, and no numbers.
+    fn is_only_first_column_quoted(&self) -> bool {
+        self.column(0).all(|cell| cell.is_quoted && is_whole(cell)) && !self.column(1).any(|cell| cell.is_quoted)
+    }
+
+    /// Whether the header shows that the first column is an index.
+    fn heads_index(&self, header: &Row, is_one_too_wide: impl FnOnce() -> Result<bool>, option: &str) -> Result<bool> {
+        let (corner, names) = header.cells.split_at(usize::from(header.cells.len() == self.width));
+        let corner = corner.first().map(Cell::name);
+        let any_ids = self.ids();
+        let ids = any_ids.as_ref().filter(|ids| ids.iter().all(|id| id.fract() == 0.0));
+        let counts = self.first_column_counts() || self.is_only_first_column_quoted();
+
+        let Some(numbers) = numbers(names.iter()).filter(|numbers| !numbers.is_empty()) else {
+            return Ok(match corner.as_deref() {
+                Some("") => true,
+                _ if ids.is_none() => false,
+                Some(corner) => headings::is_index(corner) || is_one_too_wide()?,
+                // A line that is one cell short is R's header, or a title that happens to have that many words.
+                None => counts && self.width > 2 || self.is_only_first_column_quoted() || is_one_too_wide()?,
+            });
+        };
+        let names_rows_too = any_ids.as_ref().is_some_and(|ids| ids.iter().all(|id| numbers.contains(id)));
+        let is_long = numbers.len() >= SHORT_RUN || self.body.len() >= SHORT_RUN;
+        let stands_apart = names.iter().all(|cell| is_whole(cell)) && self.are_floats_below(1);
+        if names_rows_too || ids.is_some() && (count_start(&numbers).is_some() && (counts || is_long) || stands_apart) {
+            return Ok(true);
+        }
+        let cause = match corner.as_deref() {
+            None => format!("column {}: the cell is missing", self.margin + self.width),
+            Some("") => format!("column {}: the cell is empty", self.margin + 1),
+            Some(word) => format!("column {}: {} is not a number", self.margin + 1, excerpt(word)),
+        };
+        let hint = format!("if this line and the first column are names, pass {option} both");
+        Err(Error::Input(format!("line {}, {cause}; {hint}", header.line.number)))
+    }
+
+    /// Whether the first row and column may be ids around a matrix, with a number in the corner. Any symmetric matrix
+    /// has the same numbers in both, so they must also differ in kind or in size from those inside.
+    fn has_border_of_names(&self) -> bool {
+        let (top, below) = (&self.body[0].cells, &self.body[1..]);
+        let side = numbers(self.column(0).skip(1));
+        let (Some(top), Some(side)) = (numbers(top.iter().skip(1)), side) else { return false };
+        let are_ids = |ids: &[f64]| ids.len() > 1 && are_distinct(ids) && ids.iter().all(|id| id.fract() == 0.0);
+        if !are_ids(&top) || !are_ids(&side) || !side.iter().all(|id| top.contains(id)) {
+            return false;
+        }
+        let inside: Vec<f64> = below.iter().flat_map(|row| row.cells.iter().skip(1)).filter_map(|x| float(x)).collect();
+        let largest = |values: &[f64]| values.iter().fold(0.0, |largest, x| x.abs().max(largest));
+        let is_larger = largest(&top) > 2.0 * largest(&inside);
+        let is_other_kind = 2 * inside.iter().filter(|x| x.fract() != 0.0).count() >= inside.len();
+        if top.len() >= SHORT_RUN { is_larger || is_other_kind } else { is_larger && is_other_kind }
+    }
+
+    /// Whether the first row is a header of numbers.
+    fn header_evidence(&self) -> Evidence {
+        let (first, below) = (&self.body[0].cells, &self.body[1..]);
+        let start = usize::from(self.has_index);
+        // A word above a column of numbers is a heading, which pandas puts beside its default ones.
+        let columns: Vec<usize> = (start..first.len()).filter(|&column| !is_word(&first[column])).collect();
+        let cells = || columns.iter().map(|&column| &first[column]);
+        let Some(row) = numbers(cells()).filter(|row| !row.is_empty() && !below.is_empty()) else {
+            return Evidence::None;
+        };
+        let has_heading = (start..first.len()).any(|column| is_word(&first[column]) && !self.holds_text(column));
+        let is_quoted_below =
+            below.iter().any(|row| columns.iter().any(|&at| row.cells.get(at).is_some_and(|cell| cell.is_quoted)));
+        let is_quoted_alone = cells().all(|cell| cell.is_quoted && !cell.contains(&b',')) && !is_quoted_below;
+        let are_whole = cells().all(|cell| is_whole(cell));
+        let has_corner = self.has_index && are_whole && !first[0].is_empty() && headings::is_index(&first[0].name());
+        let count = count_start(&row).filter(|_| are_whole);
+        if is_quoted_alone || has_corner || has_heading && count == Some(0.0) && row.len() > 1 {
+            return Evidence::Certain;
+        }
+
+        let above_floats = are_whole && self.are_floats_below(start);
+        // 0, 1, 2 above 3, 4, 5 is a range in the shape of a table.
+        let next = below[0].cells.get(start).and_then(|cell| float(cell));
+        let count = count.filter(|from| next != Some(from + row.len() as f64) || below.len() >= MANY_ROWS);
+        let is_ordered = row.is_sorted_by(|a, b| a < b) || row.is_sorted_by(|a, b| a > b);
+        let is_apart = || columns.iter().zip(&row).all(|(&column, &value)| self.lies_far_from(value, column));
+        match (count, row.len()) {
+            (Some(_), SHORT_RUN..) if above_floats => Evidence::Certain,
+            (Some(0.0), LONG_RUN..) => Evidence::Certain,
+            (Some(0.0), SHORT_RUN..) | (Some(_), LONG_RUN..) => Evidence::Strong,
+            (Some(0.0), _) if above_floats || below.len() >= MANY_ROWS => Evidence::Some,
+            (Some(_), length) if length >= SHORT_RUN && below.len() >= MANY_ROWS => Evidence::Some,
+            (_, length) if length < 2 || below.len() < SHORT_RUN || !are_distinct(&row) => Evidence::None,
+            (_, length) if above_floats && (is_ordered || length >= SHORT_RUN) => Evidence::Some,
+            (_, length) if is_ordered && (length >= SHORT_RUN || are_whole) && is_apart() => Evidence::Some,
+            _ => Evidence::None,
+        }
+    }
+
+    /// Whether a value is further from the rows below the first than those are from each other. They may all be of one
+    /// tight cluster, so it must be further than they are from zero too.
+    fn lies_far_from(&self, value: f64, column: usize) -> bool {
+        let values = self.column(column).skip(1).filter_map(|cell| float(cell));
+        let (low, high) = values.fold((0.0, 0.0), |(low, high), x| (x.min(low), x.max(high)));
+        self.body.len() > LONG_RUN && (value > high + 2.0 * (high - low) || value < low - 2.0 * (high - low))
+    }
+
+    /// Whether the first column, which has no heading, is an index.
+    fn index_evidence(&self) -> Evidence {
+        let Some(ids) = self.ids() else { return Evidence::None };
+        let count = count_start(&ids).filter(|_| self.column(0).take(ids.len()).all(|cell| is_whole(cell)));
+        match count {
+            _ if self.is_only_first_column_quoted() => Evidence::Certain,
+            None => Evidence::None,
+            Some(_) if self.are_floats_below(1) && self.width >= SHORT_RUN && ids.len() >= LONG_RUN => {
+                Evidence::Certain
+            }
+            Some(_) if self.are_floats_below(1) || ids.len() >= LONG_RUN => Evidence::Strong,
+            Some(0.0) if ids.len() >= SHORT_RUN => Evidence::Strong,
+            Some(_) => Evidence::Some,
+        }
+    }
+}
+
+/// The cells' values, if all are numbers.
+fn numbers<'r, 'a: 'r>(cells: impl Iterator<Item = &'r Cell<'a>>) -> Option<Vec<f64>> {
+    cells.map(|cell| float(cell)).collect()
 }
 
 /// 0 or 1, if the numbers count up from there.
@@ -93,15 +262,7 @@ fn count_start(numbers: &[f64]) -> Option<f64> {
     [0.0, 1.0].into_iter().find(|start| (0..).zip(numbers).all(|(k, &x)| x == start + f64::from(k)))
 }
 
-fn are_distinct_integers(numbers: &[f64]) -> bool {
-    let mut sorted = numbers.to_vec();
-    sorted.sort_unstable_by(f64::total_cmp);
-    sorted.is_sorted_by(|a, b| a < b) && sorted.iter().all(|x| x.fract() == 0.0)
-}
-
-fn unclear(part: &str, meaning: &str, option: &str) -> Error {
-    Error::Input(format!(
-        "the first {part} counts upwards, so it may be {meaning} or data; \
-         say which parts are names with --names {option}, both or none"
-    ))
+fn are_distinct(numbers: &[f64]) -> bool {
+    let mut seen = HashSet::new();
+    numbers.iter().all(|x| seen.insert(x.to_bits()))
 }

@@ -7,6 +7,7 @@ mod binary;
 mod draft;
 mod folder;
 mod interrupt;
+mod names;
 mod place;
 mod precheck;
 mod publish;
@@ -25,7 +26,7 @@ pub use precheck::check_outputs;
 
 use self::sink::Sink;
 use crate::memory::readable;
-use crate::{Error, Rational, Result, RowSum, Sparse};
+use crate::{Dense, Error, Rational, Result, RowSum, Sparse};
 
 /// The most rows of a sparse answer that are written with all their zeros. As .npy that is 8.6 GB.
 const MAX_DENSE_ROWS: usize = 1 << 15;
@@ -44,6 +45,8 @@ enum Format {
 pub struct Output {
     path: PathBuf,
     format: Format,
+    /// The names of the rows, which only delimited text has room for.
+    names: Option<Vec<String>>,
 }
 
 impl Output {
@@ -67,7 +70,20 @@ impl Output {
             let cause = "an .npz archive cannot be written to a pipe; write it to a file, or use .mtx or .npy";
             return Err(Error::input(cause).in_file(path));
         }
-        Ok(Self { path: path.to_owned(), format })
+        Ok(Self { path: path.to_owned(), format, names: None })
+    }
+
+    /// Refuses a format that has no room for names.
+    pub fn check_keeps_names(&self) -> Result<()> {
+        match self.format {
+            Format::Delimited(_) => Ok(()),
+            _ => Err(Error::input("only .csv, .tsv and .txt can keep the names").in_file(&self.path)),
+        }
+    }
+
+    /// Delimited text then gets a header, and these names before its rows.
+    pub fn with_names(self, names: Option<&[String]>) -> Self {
+        Self { names: names.map(<[String]>::to_vec), ..self }
     }
 
     /// Refuses a format that stores every zero when n is huge. Call it as soon as n is known.
@@ -103,7 +119,9 @@ impl Output {
         let divisor = Rational::from(row_sum.divisor(matrix.n()) as u64);
         batch.add_with(&self.path, move |sink| match self.format {
             Format::Delimited(separator) => {
-                text::sparse_table(sink, matrix, separator, |sink, x| write!(sink, "{}", x / &divisor))
+                text::sparse_table(sink, matrix, separator, self.names.as_deref(), |sink, x| {
+                    write!(sink, "{}", x / &divisor)
+                })
             }
             _ => self.write_sparse(sink, &matrix.map(|x| (x / &divisor).to_f64().value()), 1.0),
         });
@@ -114,6 +132,17 @@ impl Output {
     pub fn add_dense<'a>(&'a self, batch: &mut Batch<'a>, values: &'a [f64], columns: usize) {
         let shape = [values.len() / columns.max(1), columns];
         batch.add_with(&self.path, move |sink| self.write_array(sink, values, &shape, "K"));
+    }
+
+    /// As [`Self::add_dense`], for a matrix whose columns have the names of its rows.
+    pub fn add_square<'a>(&'a self, batch: &mut Batch<'a>, matrix: &'a Dense) {
+        let (Format::Delimited(separator), Some(names)) = (self.format, &self.names) else {
+            return self.add_dense(batch, &matrix.values, matrix.columns);
+        };
+        batch.add_with(&self.path, move |sink| {
+            names::header(sink, "", names, separator)?;
+            text::dense_table(sink, matrix.columns, &matrix.values, separator, Some(names))
+        });
     }
 
     /// Adds one integer for each point.
@@ -129,7 +158,9 @@ impl Output {
             Format::Matlab => binary::sparse_mat(sink, matrix, divisor),
             Format::MatrixMarket => text::sparse_market(sink, matrix, divisor),
             Format::Delimited(separator) => {
-                text::sparse_table(sink, matrix, separator, |sink, x| text::float(sink, x / divisor))
+                text::sparse_table(sink, matrix, separator, self.names.as_deref(), |sink, x| {
+                    text::float(sink, x / divisor)
+                })
             }
         }
     }
@@ -141,7 +172,14 @@ impl Output {
             Format::Npz => binary::dense_npz(sink, name, shape, values),
             Format::Matlab => binary::dense_mat(sink, name, columns, values),
             Format::MatrixMarket => text::dense_market(sink, columns, values),
-            Format::Delimited(separator) => text::dense_table(sink, columns, values, separator),
+            Format::Delimited(separator) => {
+                if self.names.is_some() {
+                    let numbered = (1..=columns).map(|column| format!("V{column}"));
+                    let headings = if shape.len() == 1 { vec!["label".to_owned()] } else { numbered.collect() };
+                    names::header(sink, "name", &headings, separator)?;
+                }
+                text::dense_table(sink, columns, values, separator, self.names.as_deref())
+            }
         }
     }
 }

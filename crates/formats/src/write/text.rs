@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Stored, by_column};
+use super::{Stored, by_column, names};
 use crate::Sparse;
 
 /// The shortest decimal that reads back as `x`.
@@ -17,8 +17,10 @@ pub(super) fn dense_table<T: Stored>(
     columns: usize,
     values: &[T],
     separator: u8,
+    row_names: Option<&[String]>,
 ) -> io::Result<()> {
-    for row in values.chunks(columns) {
+    for (i, row) in values.chunks(columns).enumerate() {
+        names::start_row(writer, row_names, i, separator)?;
         for (j, value) in row.iter().enumerate() {
             float(writer, value.to_float())?;
             writer.write_all(&[if j + 1 == columns { b'\n' } else { separator }])?;
@@ -31,6 +33,7 @@ pub(super) fn sparse_table<T, W: Write>(
     writer: &mut W,
     matrix: &Sparse<T>,
     separator: u8,
+    row_names: Option<&[String]>,
     cell: impl Fn(&mut W, &T) -> io::Result<()>,
 ) -> io::Result<()> {
     let n = matrix.n();
@@ -38,7 +41,11 @@ pub(super) fn sparse_table<T, W: Write>(
     let mut zeros = [b'0', separator].repeat(n);
     zeros.pop();
     zeros.push(b'\n');
+    if let Some(row_names) = row_names {
+        names::header(writer, "", row_names, separator)?;
+    }
     for i in 0..n {
+        names::start_row(writer, row_names, i, separator)?;
         let (columns, values) = matrix.row(i);
         let mut written = 0;
         for (&j, value) in columns.iter().zip(values) {

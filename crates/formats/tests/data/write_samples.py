@@ -1,9 +1,11 @@
 """Writes the sample files beside this script, each with the library that users would use.
 
 Files named `general-*`, `whole-*`, `symmetric-*`, `pattern-*`, `points-*` and `labels-*` all hold the same
-values as the others of their name.
+values as the others of their name. The `swap-*` files hold [[0, 1], [1, 0]] in layouts that
+current libraries read but do not write, and are not made here.
 """
 
+import gzip
 import os
 from pathlib import Path
 
@@ -78,9 +80,26 @@ def write_labels() -> None:
     pd.Series(WORDS, name="species").to_csv("labels-words.csv", index=False)
 
 
+def write_rarer_forms() -> None:
+    sparse.save_npz("general-sparse-dia.npz", sparse.dia_array(GENERAL))
+    sparse.save_npz("points-sparse-bsr.npz", sparse.bsr_array(POINTS, blocksize=(2, 3)))
+    fields = {"name": "made up", "A": sparse.csc_array([[0.0, 1.0], [1.0, 0.0]]), "aux": {"W": [[1, 2], [3, 4]]}}
+    io.savemat("struct.mat", {"Problem": fields})
+    for name in ["general-named.csv", "general-sparse.mtx", "labels-words.csv"]:
+        Path(f"{name}.gz").write_bytes(gzip.compress(Path(name).read_bytes(), mtime=0))
+
+    table = pd.DataFrame(POINTS, columns=["x", "y", "z"], index=["a", "#b", "c, d", "e", "f", "g"])
+    table["label"] = [0, 0, 1, 1, 2, 2]
+    pd.concat([table, table.sum().to_frame("Total").T]).to_csv("kept.csv")
+    edges = pd.DataFrame({"source": ["a", "b", "c d"], "target": ["b", "c d", "a"], "weight": [1.5, 2, 0.25]})
+    edges.to_csv("named.edges")
+    np.savetxt("numbered.edges", [[0, 1], [1, 2], [2, 0], [2, 3]], fmt="%d", header="a comment")
+
+
 if __name__ == "__main__":
     os.chdir(Path(__file__).parent)
     write_arrays()
     write_market_and_matlab()
     write_text()
     write_labels()
+    write_rarer_forms()

@@ -1,5 +1,6 @@
 //! The kernels that users name, prepared as the points and similarity by which the checker defines K.
 
+mod distances;
 mod lsr;
 
 use serde::Serialize;
@@ -9,6 +10,7 @@ use crate::checker::float::two_sum;
 use crate::checker::sums::sum_of_squares;
 use crate::checker::{Dense, Matrix};
 use crate::{Error, Result, memory};
+pub use distances::rbf_of_distances;
 
 /// A centre is the median of at most this many points.
 const CENTRE_POINTS: usize = 255;
@@ -77,7 +79,8 @@ impl KernelChoice {
             KernelName::AbsInner => Similarity::AbsInner,
             KernelName::Cosine => Similarity::Inner,
             KernelName::Rbf => {
-                Similarity::Rbf { bandwidth: self.bandwidth.unwrap_or_else(|| median_squared_distance(&kernel)) }
+                let median = || median_squared_distance(n, |i, j| kernel.squared_distance(i, j));
+                Similarity::Rbf { bandwidth: self.bandwidth.unwrap_or_else(median) }
             }
             KernelName::Lsr => {
                 memory::admit("the points, which lsr needs with all their zeros,", 8.0 * n as f64 * dimension as f64)?;
@@ -139,13 +142,12 @@ fn centre_exactly(points: &mut [f64], dimension: usize) {
 }
 
 /// Over pairs of distinct points, at evenly spread distances in the list.
-fn median_squared_distance(kernel: &Kernel) -> f64 {
-    let n = kernel.n();
+fn median_squared_distance(n: usize, squared_distance: impl Fn(usize, usize) -> f64) -> f64 {
     let pairs = n * (n - 1);
     let sampled = pairs.min(MEDIAN_PAIRS);
     let squared = (0..sampled).map(|k| (k as u128 * pairs as u128 / sampled as u128) as usize).map(|pair| {
         let (first, gap) = (pair % n, 1 + pair / n);
-        kernel.squared_distance(first, (first + gap) % n)
+        squared_distance(first, (first + gap) % n)
     });
     lower_median(squared.filter(|&distance| distance > 0.0).collect()).unwrap_or(1.0)
 }

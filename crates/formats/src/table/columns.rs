@@ -1,0 +1,181 @@
+//! Which columns of a table hold its numbers, its labels and its row names.
+
+use std::collections::HashSet;
+
+use super::headings;
+use crate::notes::{excerpt, listed};
+use crate::request::Request;
+use crate::{Error, Notes, Purpose, Result};
+
+/// What the user says about the columns. Each is given by its heading, or else by its number from 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Columns<'a> {
+    /// The only columns to use. A range such as `2-5`, and `all`, are allowed too.
+    pub keep: &'a [String],
+    /// Columns, or ranges, to leave out.
+    pub drop: &'a [String],
+    /// The column of true labels.
+    pub label: Option<&'a str>,
+    /// The column of row names.
+    pub id: Option<&'a str>,
+    /// The table was given as the labels too. So its column headed `label`, or else the like, holds them if it has one.
+    pub seeks_label: bool,
+}
+
+/// What each column is for.
+pub(crate) struct Plan {
+    /// In the order in which the user listed them.
+    pub kept: Vec<usize>,
+    pub label: Option<usize>,
+    pub id: Option<usize>,
+    dropped: Vec<usize>,
+}
+
+/// The columns `first..width` of a table, with a name for each from 0 if it has a header.
+pub(crate) struct Headings<'a> {
+    pub names: Option<&'a [String]>,
+    pub first: usize,
+    pub width: usize,
+}
+
+impl Columns<'_> {
+    pub(crate) fn is_chosen(&self) -> bool {
+        let has_label = self.label.is_some() && !self.seeks_label;
+        !self.keep.is_empty() || !self.drop.is_empty() || has_label || self.id.is_some()
+    }
+
+    /// Whether the choice is about the columns as they are stored. In a table that is to be transposed it is about the
+    /// coordinates, which are stored as rows, unless it gives only headings that are words.
+    pub(crate) fn apply_as_stored(&self, transpose: bool, headings: Option<&[String]>) -> bool {
+        let is_heading = |name: &String| headings.is_some_and(|all| all.contains(name)) && name.parse::<u64>().is_err();
+        let names_headings = self.keep.iter().chain(self.drop).all(is_heading);
+        !transpose || names_headings && self.label.is_none() && self.id.is_none() && !self.seeks_label
+    }
+
+    /// If the rows have no names, they take them from a column that is headed like an id and is left out.
+    pub(crate) fn plan(&self, table: &Headings, has_row_names: bool) -> Result<Plan> {
+        let all = || table.first..table.width;
+        let label = match (self.label, self.seeks_label) {
+            (Some(label), false) => Some(table.find(label)?),
+            (Some(label), true) => table.only(|heading| heading == label),
+            (None, true) => table.only(headings::is_class),
+            (None, false) => None,
+        };
+        let id = self.id.map(|id| table.find(id)).transpose()?;
+        if let Some(column) = id.filter(|_| id == label) {
+            return Err(Error::Input(format!("{} cannot hold both the labels and the names", table.describe(column))));
+        }
+        let mut used: HashSet<usize> = table.find_each(self.drop)?.into_iter().chain(label).chain(id).collect();
+        let mut kept = if self.keep.is_empty() { all().collect() } else { table.find_each(self.keep)? };
+        kept.retain(|&column| used.insert(column));
+        if kept.is_empty() {
+            return Err(Error::input("no column of numbers is left"));
+        }
+        let taken: HashSet<usize> = kept.iter().copied().chain(label).chain(id).collect();
+        let mut dropped: Vec<usize> = all().filter(|column| !taken.contains(column)).collect();
+        let dropped_id = dropped.iter().position(|&column| table.name(column).is_some_and(headings::may_be_id));
+        let id = id.or_else(|| dropped_id.filter(|_| !has_row_names).map(|at| dropped.remove(at)));
+        Ok(Plan { kept, label, id, dropped })
+    }
+}
+
+impl Plan {
+    /// Takes the row names from this column, if it has no other use and no other column holds them.
+    pub fn name_rows_by(&mut self, column: usize) {
+        self.kept.retain(|&kept| kept != column);
+        if self.id.is_none() && self.label != Some(column) {
+            self.dropped.retain(|&dropped| dropped != column);
+            self.id = Some(column);
+        }
+    }
+
+    pub fn note(&self, table: &Headings, notes: &mut Notes) {
+        notes.facts.extend(self.id.map(|column| format!("{} was taken as row names", table.describe(column))));
+        notes.facts.extend(self.label.map(|column| format!("{} was taken as the labels", table.describe(column))));
+        match self.dropped[..] {
+            [] => (),
+            [only] => notes.facts.push(format!("{} was left out", table.describe(only))),
+            ref several => notes.facts.push(format!("{} columns were left out", several.len())),
+        }
+    }
+}
+
+impl Headings<'_> {
+    fn name(&self, column: usize) -> Option<&str> {
+        self.names.map(|names| names[column].as_str())
+    }
+
+    /// The one column whose heading passes the test.
+    pub fn only(&self, test: impl Fn(&str) -> bool) -> Option<usize> {
+        let mut found = (self.first..self.width).filter(|&column| self.name(column).is_some_and(&test));
+        found.next().filter(|_| found.next().is_none())
+    }
+
+    fn numbered(&self, number: &str) -> Option<usize> {
+        number.parse::<usize>().ok()?.checked_sub(1).filter(|column| (self.first..self.width).contains(column))
+    }
+
+    fn find(&self, wanted: &str) -> Result<usize> {
+        let wanted = wanted.trim();
+        let names = self.names.map_or(&[][..], |names| &names[self.first..]);
+        if names.iter().filter(|name| *name == wanted).count() > 1 {
+            return Err(Error::Input(format!("several columns are headed {}; give its number", excerpt(wanted))));
+        }
+        self.only(|heading| heading == wanted).or_else(|| self.numbered(wanted)).ok_or_else(|| {
+            let headed = if names.is_empty() { String::new() } else { format!(", and headed {}", listed(names)) };
+            let (first, last) = (self.first + 1, self.width);
+            Error::Input(format!("there is no column {}; they are numbered {first} to {last}{headed}", excerpt(wanted)))
+        })
+    }
+
+    fn find_each(&self, wanted: &[String]) -> Result<Vec<usize>> {
+        let range = |text: &str| match text.split_once('-') {
+            Some((first, last)) => {
+                Some(self.numbered(first)?..self.numbered(last)? + 1).filter(|span| !span.is_empty())
+            }
+            None => (text == "all").then_some(self.first..self.width),
+        };
+        let mut columns = Vec::new();
+        for item in wanted {
+            match self.find(item) {
+                Ok(column) => columns.push(column),
+                Err(error) => columns.extend(range(item.trim()).ok_or(error)?),
+            }
+        }
+        Ok(columns)
+    }
+
+    /// For a message: `column 3 ("kind")`.
+    pub fn describe(&self, column: usize) -> String {
+        describe(column, self.name(column))
+    }
+
+    /// What to pass to an option for this column.
+    pub fn handle(&self, column: usize) -> String {
+        handle(column, self.name(column))
+    }
+
+    /// What to do about a column that holds words.
+    pub fn advice_on_text(&self, column: usize, request: &Request) -> String {
+        if request.purpose == Purpose::Candidate {
+            return "a candidate holds only numbers and their names".to_owned();
+        }
+        let setting = |option| request.wording.setting(option, &self.handle(column));
+        let mut advice = format!("leave the column out with {}, or pass {}", setting("drop"), setting("label-column"));
+        if column <= self.first + 1 && self.width - self.first <= 3 {
+            advice += &format!("; if the rows are a graph's edges, add {}", request.wording.flag("edges"));
+        }
+        advice
+    }
+}
+
+pub(crate) fn describe(column: usize, heading: Option<&str>) -> String {
+    let heading = heading.filter(|heading| !heading.is_empty());
+    format!("column {}{}", column + 1, heading.map_or_else(String::new, |heading| format!(" ({})", excerpt(heading))))
+}
+
+/// The heading, if a shell would take it as one plain word, and otherwise the column's number.
+pub(crate) fn handle(column: usize, heading: Option<&str>) -> String {
+    let is_plain = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
+    heading.filter(is_plain).map_or_else(|| (column + 1).to_string(), str::to_owned)
+}

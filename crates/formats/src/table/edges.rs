@@ -1,0 +1,178 @@
+//! The sparse matrix of a graph that is given as a list of edges.
+
+use std::collections::HashMap;
+
+use super::columns::Headings;
+use super::{Frame, headings};
+use crate::labels::near_duplicates;
+use crate::notes::{counted, excerpt};
+use crate::number::Number;
+use crate::request::Request;
+use crate::sparse::{Summed, Triplets};
+use crate::{Error, Notes, Result, Sparse};
+
+/// From here on, floats round two whole numbers to one.
+const EXACT_INTEGERS: u64 = 1 << 53;
+
+/// How an edge from a to b enters the matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// In row a, column b, and in row b, column a.
+    Undirected,
+    /// In row a, column b.
+    Directed,
+}
+
+/// Which columns hold an edge.
+pub(crate) struct EdgeColumns {
+    pub ends: [usize; 2],
+    pub weight: Option<usize>,
+}
+
+impl EdgeColumns {
+    /// Those that the user lists, or else those that the headings point to, or else all in their order.
+    pub fn of(table: &Headings, request: &Request) -> Result<Self> {
+        let choice = &request.options.columns;
+        if request.options.transpose || choice.id.is_some() || choice.label.is_some() && !choice.seeks_label {
+            return Err(Error::input("a list of edges cannot be transposed, and has no column of labels or ids"));
+        }
+        let mut kept = crate::Columns { seeks_label: false, label: None, ..*choice }.plan(table, true)?.kept;
+        if choice.keep.is_empty()
+            && let (Some(source), Some(target)) = (table.only(headings::is_source), table.only(headings::is_target))
+        {
+            kept.sort_by_key(|&column| (column != source, column != target));
+        }
+        match kept[..] {
+            [source, target] => Ok(Self { ends: [source, target], weight: None }),
+            [source, target, weight] => Ok(Self { ends: [source, target], weight: Some(weight) }),
+            _ => Err(Error::Input(format!(
+                "it has {}, but an edge is a source, a target and perhaps a weight; list those, as in {}",
+                counted(kept.len(), "column"),
+                match request.wording {
+                    crate::Wording::Options => "--columns 1,2,3",
+                    crate::Wording::Keywords => "columns=[1, 2, 3]",
+                }
+            ))),
+        }
+    }
+}
+
+/// The edges so far, between nodes that are numbered in order of first appearance.
+#[derive(Default)]
+pub(crate) struct EdgeList<T> {
+    numbers: HashMap<String, u32>,
+    pub edges: Triplets<T>,
+}
+
+impl<T: Number> EdgeList<T> {
+    pub fn push(&mut self, ends: [&str; 2], weight: T) {
+        let [source, target] = ends.map(|name| self.node(name));
+        self.edges.push(source, target, weight);
+    }
+
+    fn node(&mut self, name: &str) -> u32 {
+        let name = canonical(name);
+        if let Some(&number) = self.numbers.get(&*name) {
+            return number;
+        }
+        let number = self.numbers.len() as u32;
+        self.numbers.insert(name.into_owned(), number);
+        number
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.numbers.len()
+    }
+
+    /// Nodes that are all whole numbers go in rising order, and others in order of first appearance.
+    pub fn finish(mut self, direction: Direction, request: &Request, notes: &mut Notes) -> Result<Frame<'static, T>> {
+        let n = self.nodes();
+        request.admit([n, n])?;
+        let mut nodes: Vec<(String, u32)> = self.numbers.into_iter().collect();
+        let are_numbers = nodes.iter().all(|node| node.0.parse::<i128>().is_ok());
+        if are_numbers {
+            nodes.sort_by_cached_key(|node| (node.0.parse::<i128>().ok(), node.1));
+        } else {
+            nodes.sort_unstable_by_key(|node| node.1);
+        }
+        let mut positions = vec![0; n];
+        nodes.iter().zip(0..).for_each(|(node, position)| positions[node.1 as usize] = position);
+        for end in self.edges.rows.iter_mut().chain(&mut self.edges.columns) {
+            *end = positions[*end as usize];
+        }
+        let names: Vec<String> = nodes.into_iter().map(|node| node.0).collect();
+
+        // Some ids do differ only in case, so this is no refusal.
+        if !are_numbers && let Some(pair) = near_duplicates(&names) {
+            notes.warnings.push(format!("{pair}, but were taken as two nodes"));
+        }
+        let kind = if direction == Direction::Directed { "directed edge" } else { "undirected edge" };
+        let order = if are_numbers { "rising order" } else { "order of first appearance" };
+        let edges = counted(self.edges.values.len(), kind);
+        notes.facts.insert(0, format!("read {edges} between {}, which are in {order}", counted(n, "node")));
+        let mut listed = Summed::from_triplets([n, n], self.edges)?;
+        if direction == Direction::Undirected {
+            listed.matrix = mirrored(&listed.matrix, &names, request)?;
+        }
+        Ok(Frame { row_names: Some(names), ..listed.noting_repeats(notes).into() })
+    }
+}
+
+/// A node that NumPy wrote as the float `7.0` or `7.000e+00` is node `7`.
+fn canonical(name: &str) -> std::borrow::Cow<'_, str> {
+    let is_float = name.ends_with(".0") || name.contains("e+");
+    let number = if is_float { name.parse::<f64>().ok() } else { None };
+    number.filter(|x| x.fract() == 0.0).map_or(name.into(), |x| x.to_string().into())
+}
+
+/// An edge that is listed both ways is one edge, so its two weights must agree.
+fn mirrored<T: Number>(listed: &Sparse<T>, names: &[String], request: &Request) -> Result<Sparse<T>> {
+    let mut both = Triplets::with_capacity(2 * listed.nonzeros())?;
+    for (i, j, weight) in listed.entries() {
+        both.push(i as u32, j as u32, weight.clone());
+        match listed.get(j, i) {
+            None => both.push(j as u32, i as u32, weight.clone()),
+            Some(back) if back == weight || !weight.is_finite() => (),
+            Some(back) => {
+                return Err(Error::Input(format!(
+                    "the edge from {} to {} has the weight {}, but the way back has {}; if that is meant, pass {}",
+                    excerpt(&names[i]),
+                    excerpt(&names[j]),
+                    weight.word(),
+                    back.word(),
+                    request.wording.flag("directed")
+                )));
+            }
+        }
+    }
+    Ok(Summed::from_triplets(listed.shape(), both)?.matrix)
+}
+
+/// The graph whose edges are the rows of an array or a data frame.
+pub(super) fn from_frame<T: Number>(
+    frame: &Frame<T>,
+    direction: Direction,
+    request: &Request,
+    notes: &mut Notes,
+) -> Result<Frame<'static, T>> {
+    let table = Headings { names: frame.column_names.as_deref(), first: 0, width: frame.values.shape()[1] };
+    let columns = EdgeColumns::of(&table, request)?;
+    let is_text = |column: usize| frame.text.iter().any(|text| text.0 == column);
+    if let Some(column) = columns.weight.filter(|&column| is_text(column)) {
+        return Err(Error::Input(format!("{} holds text, not weights", table.describe(column))));
+    }
+    let [sources, targets] = columns.ends.map(|column| frame.words(column));
+    let mut list = EdgeList::default();
+    for (i, (source, target)) in sources.iter().zip(&targets).enumerate() {
+        for (column, name) in columns.ends.into_iter().zip([source, target]) {
+            let is_whole =
+                || name.parse::<u64>().is_ok_and(|node| node < EXACT_INTEGERS) || name.parse::<i32>().is_ok();
+            if name.is_empty() || !is_text(column) && !is_whole() {
+                let name = excerpt(name);
+                return Err(Error::Input(format!("edge {i} (counting from 0) ends at {name}, which names no node")));
+            }
+        }
+        list.push([source, target], columns.weight.map_or(T::from_integer(1), |column| frame.values.get(i, column)));
+    }
+    list.finish(direction, request, notes)
+}

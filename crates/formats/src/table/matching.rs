@@ -1,0 +1,102 @@
+//! Matching two lists by their names: rows with columns, points with labels, K with a candidate.
+
+use std::collections::{HashMap, HashSet};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::notes::excerpt;
+use crate::{Error, Notes, Result, Wording};
+
+/// What a message calls a list, and its names.
+#[derive(Clone, Copy)]
+pub(crate) struct Side<'a>(pub &'a str, pub &'a [String]);
+
+/// For each of `lead`'s names, its position among `other`'s; or `None` if the lists go by position.
+///
+/// Lists that share no name go by position. Lists that share only some are refused.
+pub(crate) fn match_names(lead: Side, other: Side, wording: Wording, notes: &mut Notes) -> Result<Option<Vec<usize>>> {
+    let (Side(lead_noun, lead_names), Side(other_noun, other_names)) = (lead, other);
+    if lead_names == other_names {
+        return Ok(None);
+    }
+    let by_name = permutation(lead_names, other_names).or_else(|| {
+        let plain_names = |names: &[String]| names.iter().map(|name| plain(name)).collect::<Vec<_>>();
+        permutation(&plain_names(lead_names), &plain_names(other_names))
+    });
+    if let Some(order) = by_name {
+        if order.is_sorted() {
+            return Ok(None);
+        }
+        let remark = format!("the {other_noun} were put in the order of the {lead_noun}, by name");
+        // 0, 1, 2 may be a default that the user never meant as names.
+        let is_surprising = is_count(lead_names) || is_count(other_names);
+        if is_surprising { &mut notes.warnings } else { &mut notes.facts }.push(remark);
+        return Ok(Some(order));
+    }
+    // pandas counts from 0 and R from 1. Both only say "in this order".
+    if is_count(lead_names) && is_count(other_names) && lead_names.len() == other_names.len() {
+        return Ok(None);
+    }
+    if let Some(cause) = mismatch(lead, other) {
+        return Err(Error::Input(format!("{cause}; make the names agree, or pass {}", wording.flag("by-position"))));
+    }
+    let remark = format!("the {lead_noun} and the {other_noun} share no name, so they go by position");
+    let is_surprising = !is_serial(lead_names) && !is_serial(other_names);
+    if is_surprising { &mut notes.warnings } else { &mut notes.facts }.push(remark);
+    Ok(None)
+}
+
+/// Why two lists that share a name cannot be matched. `None` if they share none, or if nothing is amiss.
+pub(crate) fn mismatch(lead: Side, other: Side) -> Option<String> {
+    let [lead_set, other_set] = [lead, other].map(|side| side.1.iter().collect::<HashSet<&String>>());
+    if lead_set.is_disjoint(&other_set) {
+        return None;
+    }
+    let unmatched = |side: Side, opposite: Side, opposite_set: &HashSet<&String>| {
+        let name = side.1.iter().find(|name| !opposite_set.contains(name))?;
+        Some(format!("{} is among the names of the {}, but not of the {}", excerpt(name), side.0, opposite.0))
+    };
+    let repeated = |side: Side| {
+        let mut seen = HashSet::new();
+        let name = side.1.iter().find(|name| !seen.insert(*name))?;
+        Some(format!("{} names more than one of the {}", excerpt(name), side.0))
+    };
+    unmatched(lead, other, &other_set)
+        .or_else(|| unmatched(other, lead, &lead_set))
+        .or_else(|| repeated(lead))
+        .or_else(|| repeated(other))
+}
+
+/// The position in `other` of each name of `lead`, if both hold the same names once each.
+fn permutation(lead: &[String], other: &[String]) -> Option<Vec<usize>> {
+    if lead.len() != other.len() {
+        return None;
+    }
+    let mut positions: HashMap<&String, usize> = other.iter().zip(0..).collect();
+    lead.iter().map(|name| positions.remove(name)).collect()
+}
+
+/// A name without what programs change on the way. R writes the heading `7` as `X7` and `a-b` as `a.b`, a spreadsheet
+/// writes `007` as `7`, and pandas may write it as `7.0`.
+fn plain(name: &str) -> String {
+    let name = name.strip_prefix('X').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(name);
+    if let Ok(number) = name.strip_suffix(".0").unwrap_or(name).parse::<i128>() {
+        return number.to_string();
+    }
+    name.nfkc().flat_map(char::to_lowercase).map(|c| if c.is_alphanumeric() { c } else { '.' }).collect()
+}
+
+/// Whether the names are 0, 1, 2 or 1, 2, 3 and so on.
+fn is_count(names: &[String]) -> bool {
+    counts_after("", names)
+}
+
+/// Whether the names only number their list, as a count or R's V1, V2 do.
+pub(crate) fn is_serial(names: &[String]) -> bool {
+    ["", "V", "X", "Var"].iter().any(|prefix| counts_after(prefix, names))
+}
+
+fn counts_after(prefix: &str, names: &[String]) -> bool {
+    let number = |name: &String| name.strip_prefix(prefix)?.parse::<usize>().ok();
+    [0, 1].into_iter().any(|start| names.iter().zip(start..).all(|(name, count)| number(name) == Some(count)))
+}

@@ -1,0 +1,83 @@
+//! Reading the number in a cell, and holding a file to one decimal mark.
+
+use super::Line;
+use super::cells::{Separator, float, is_digits, respelled};
+use crate::notes::excerpt;
+use crate::number::Number;
+use crate::{Error, Result};
+
+/// Parses cells, and remembers their decimal marks. In `1,234` either mark might group thousands instead.
+#[derive(Default)]
+pub struct NumberParser {
+    /// The first line with a decimal point.
+    point: Option<usize>,
+    /// The line, column and text of the first number with a comma.
+    comma: Option<(usize, usize, String)>,
+    comma_is_decimal: bool,
+    scratch: Vec<u8>,
+}
+
+impl NumberParser {
+    /// A finite number, or with `allows_nan` any.
+    #[inline]
+    pub fn parse<T: Number>(&mut self, cell: &[u8], line: Line, column: usize, allows_nan: bool) -> Result<T> {
+        let value = match T::parse(cell) {
+            Some(value) => {
+                if self.point.is_none() && cell.contains(&b'.') {
+                    self.point = Some(line.number);
+                }
+                Some(value)
+            }
+            None => self.parse_unusual(cell, line, column),
+        };
+        value.filter(|value| allows_nan || value.is_finite()).ok_or_else(|| not_a_number(cell, line, column))
+    }
+
+    fn parse_unusual<T: Number>(&mut self, cell: &[u8], line: Line, column: usize) -> Option<T> {
+        let value = respelled(cell, &mut self.scratch)?;
+        if let Some(at) = cell.iter().position(|&byte| byte == b',') {
+            let whole = cell[..at].strip_prefix(b"-").unwrap_or(&cell[..at]);
+            let may_be_thousands = matches!(whole, [b'1'..=b'9', ..]) && whole.len() <= 3 && cell.len() == at + 4;
+            self.comma_is_decimal |= !may_be_thousands;
+            self.comma.get_or_insert_with(|| (line.number, column, excerpt(cell)));
+        }
+        Some(value)
+    }
+
+    /// Takes in what a parser of later lines saw.
+    pub fn merge(&mut self, later: Self) {
+        self.point = self.point.or(later.point);
+        self.comma = self.comma.take().or(later.comma);
+        self.comma_is_decimal |= later.comma_is_decimal;
+    }
+
+    /// Fails if a comma may have been misread.
+    pub fn check_marks(&self, separator: Separator) -> Result<()> {
+        let Some((number, column, text)) = &self.comma else { return Ok(()) };
+        let cause = match self.point {
+            Some(other) => format!("{text} has a comma but line {other} has a decimal point"),
+            None if self.comma_is_decimal || separator == Separator::SEMICOLON => return Ok(()),
+            None => format!("the comma in {text} may be a decimal mark or may group thousands"),
+        };
+        let fix = "save the numbers with decimal points and no thousands separators";
+        Err(Line::numbered(*number).cell_error(*column, format_args!("{cause}; {fix}")))
+    }
+}
+
+fn is_grouped(cell: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(cell);
+    let mut groups = text.trim_start_matches('-').split(|mark: char| ".,'".contains(mark) || mark.is_whitespace());
+    groups.clone().nth(1).is_some_and(|group| group.len() == 3) && groups.all(|group| is_digits(group.as_bytes()))
+}
+
+#[cold]
+fn not_a_number(cell: &[u8], line: Line, column: usize) -> Error {
+    let fault = match float(cell) {
+        _ if cell.is_empty() => return line.cell_error(column, "the cell is empty"),
+        Some(x) if x.is_finite() => "is too long or too small to take exactly",
+        Some(_) => "is not a finite number",
+        None if is_grouped(cell) => "is not a number; save it without thousands separators",
+        None => "is not a number",
+    };
+    line.cell_error(column, format_args!("{} {fault}", excerpt(cell)))
+}

@@ -1,0 +1,164 @@
+//! The rows of a table whose layout is known, parsed on all threads.
+
+use super::cells::{float, is_word};
+use super::comments::{LineKind, Skipped, uncommented};
+use super::layout::Layout;
+use super::numbers::NumberParser;
+use super::{Line, Lines};
+use crate::limits::{admit, reserve};
+use crate::notes::excerpt;
+use crate::number::Number;
+use crate::request::Request;
+use crate::table::columns::Plan;
+use crate::{Dense, Error, Frame, Matrix, Notes, Purpose, Result};
+
+/// A name takes its `String` and a small allocation, which is about as much as this many `String`s.
+const STRINGS_PER_NAME: usize = 3;
+
+/// What a column is for.
+#[derive(Clone, Copy)]
+enum Role {
+    Number,
+    Name,
+    Label,
+    Unused,
+}
+
+/// Some consecutive rows.
+#[derive(Default)]
+struct Rows<T> {
+    values: Vec<T>,
+    names: Vec<String>,
+    labels: Vec<String>,
+    parser: NumberParser,
+    comments: Skipped,
+    /// Comments that would be rows without their sign.
+    commented_rows: Skipped,
+}
+
+struct RowParser<'a> {
+    layout: &'a Layout,
+    roles: Vec<Role>,
+    allows_nan: bool,
+    names_option: &'static str,
+}
+
+pub fn read<T: Number>(
+    mut lines: Lines,
+    layout: &Layout,
+    plan: &Plan,
+    request: &Request,
+    notes: &mut Notes,
+) -> Result<Frame<'static, T>> {
+    let columns = plan.kept.len();
+    // One row and one column may yet turn out to be totals.
+    let admit_length =
+        |length: usize| if length > request.max_rows + 1 { request.admit_length(length) } else { Ok(()) };
+    admit_length(columns)?;
+    let most_rows = lines.count()?.min(request.max_rows + 1);
+    let mut all = Rows::default();
+    reserve(&mut all.values, (most_rows * columns).min(lines.length() as usize / 2 + 1))?;
+
+    let parser = RowParser::new(layout, plan, request);
+    let parse = |line: Line, rows: &mut Rows<T>| parser.parse_line(line, rows);
+    lines.parse_after(0, parse, |rows| {
+        all.append(rows);
+        admit::<String>(STRINGS_PER_NAME * (all.names.len() + all.labels.len()))?;
+        admit_length(all.values.len() / columns)
+    })?;
+    all.parser.check_marks(layout.separator)?;
+    all.comments.note("comment", notes);
+    all.commented_rows.note("commented-out row", notes);
+
+    let kept_names = |names: &[String]| plan.kept.iter().map(|&column| names[column].clone()).collect();
+    Ok(Frame {
+        row_names: plan.id.map(|_| all.names),
+        column_names: layout.headings().names.map(kept_names),
+        labels: plan.label.map(|_| all.labels),
+        places: plan.kept.clone(),
+        ..Matrix::from(Dense::new(all.values.len() / columns, columns, all.values)).into()
+    })
+}
+
+impl<T> Rows<T> {
+    fn append(&mut self, mut later: Self) {
+        self.values.append(&mut later.values);
+        self.names.append(&mut later.names);
+        self.labels.append(&mut later.labels);
+        self.parser.merge(later.parser);
+        self.comments.merge(later.comments);
+        self.commented_rows.merge(later.commented_rows);
+    }
+}
+
+impl<'a> RowParser<'a> {
+    fn new(layout: &'a Layout, plan: &Plan, request: &Request) -> Self {
+        let mut roles = vec![Role::Unused; layout.width];
+        plan.kept.iter().for_each(|&column| roles[column] = Role::Number);
+        plan.id.iter().for_each(|&column| roles[column] = Role::Name);
+        plan.label.iter().for_each(|&column| roles[column] = Role::Label);
+        Self { layout, roles, allows_nan: request.purpose == Purpose::Candidate, names_option: request.names_option() }
+    }
+
+    fn parse_line<T: Number>(&self, line: Line, rows: &mut Rows<T>) -> Result<()> {
+        let is_in_body = line.number > self.layout.skipped;
+        match LineKind::of(line) {
+            LineKind::Row(line) if is_in_body => return self.parse_row(line, rows),
+            LineKind::Marked(line) if is_in_body && self.layout.names_are_words && self.fits(line.text) => {
+                return self.parse_row(line, rows);
+            }
+            LineKind::Blank | LineKind::Row(_) => (),
+            _ if self.layout.header.as_ref().is_some_and(|header| header.0 == line.number) => (),
+            _ if self.fits(uncommented(line.text)) => rows.commented_rows.add(line.number),
+            _ => rows.comments.add(line.number),
+        }
+        Ok(())
+    }
+
+    /// Whether some text has as many cells as a row, with a number among them.
+    fn fits(&self, text: &[u8]) -> bool {
+        let cells = || self.layout.separator.split(text);
+        cells().count() >= self.layout.width
+            && cells().skip(self.layout.width).all(|cell| cell.is_empty())
+            && cells().any(|cell| float(&cell).is_some())
+    }
+
+    /// A word in the first row or column may be one of several names, the rest of which are numbers.
+    #[cold]
+    fn with_advice(&self, error: Error, cell: &[u8], line: Line, column: usize) -> Error {
+        let Layout { header, has_index, skipped, margin, .. } = self.layout;
+        let (part, names) = match (line.number == skipped + 1 && header.is_none(), column == *margin) {
+            _ if !is_word(cell) => return error,
+            (true, _) => ("line", if *has_index { "both" } else { "header" }),
+            (false, true) => ("column", if header.is_some() { "both" } else { "index" }),
+            (false, false) => return error,
+        };
+        Error::Input(format!("{error}; if this {part} holds names, pass {} {names}", self.names_option))
+    }
+
+    #[inline]
+    fn parse_row<T: Number>(&self, line: Line, rows: &mut Rows<T>) -> Result<()> {
+        let Layout { separator, margin, width, .. } = *self.layout;
+        let mut column = 0;
+        for cell in separator.split(line.text) {
+            match self.roles.get(column) {
+                Some(Role::Number) => match rows.parser.parse(&cell, line, column, self.allows_nan) {
+                    Ok(value) => rows.values.push(value),
+                    Err(error) => return Err(self.with_advice(error, &cell, line, column)),
+                },
+                Some(Role::Name) => rows.names.push(cell.name()),
+                Some(Role::Label) => rows.labels.push(line.label(&cell)?),
+                _ if cell.is_empty() || (margin..width).contains(&column) => (),
+                _ => {
+                    let cause = format!("lies outside the table, whose other rows end at column {width}");
+                    return Err(line.cell_error(column, format_args!("{} {cause}", excerpt(&*cell))));
+                }
+            }
+            column += 1;
+        }
+        if column < width {
+            return Err(line.cell_error(column, format_args!("the cell is missing; other rows have {width}")));
+        }
+        Ok(())
+    }
+}
