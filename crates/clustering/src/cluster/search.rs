@@ -1,6 +1,7 @@
 //! Makes the graphs that the options leave open, and keeps the one whose clusters rank best.
 
 use super::count::{self, Estimate};
+use super::invented::without_invented_edges;
 use super::normalised::{Normalised, normalise, project};
 use super::split::{Rank, Split};
 use super::support::Origin;
@@ -208,8 +209,11 @@ impl<'a> Search<'a> {
 
     fn estimate_count(&self) -> Result<Estimate> {
         let Options { seed, target, regularize, ref monitor, .. } = *self.options;
-        let estimate =
-            |made: &Normalised, regularisation: f64| count::estimate(&made.graph, regularisation, seed, monitor);
+        let estimate = |made: &Normalised, regularisation: f64| {
+            let is_projected = self.normalize == Normalize::L2;
+            let pruned = if is_projected { without_invented_edges(&made.graph, &self.affinity)? } else { None };
+            count::estimate(pruned.as_ref().unwrap_or(&made.graph), regularisation, seed, monitor)
+        };
         let regularisation = regularize.unwrap_or(0.0);
         if self.normalize != Normalize::L2 || target.is_some() {
             let made = normalise(&self.affinity, self.normalize, target, monitor)?;
