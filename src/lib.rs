@@ -23,6 +23,8 @@ pub mod proposers;
 pub mod recheck;
 #[cfg(feature = "suite")]
 pub mod report;
+#[cfg(feature = "suite")]
+pub mod verified;
 
 pub use dsverify_base::{Error, Result, RowSum};
 pub use dsverify_checker::matrix::DMatrix;

@@ -177,7 +177,7 @@ pub fn recheck_float(claim: &FloatClaim, options: &Options) -> Result<Recheck> {
 
 /// Each dual is the sum of two parts, and how it is split affects only rounding. The split with the smallest second
 /// parts is nearly always the best; the file's own is the one from which its claim was made.
-fn certify(claim: &FloatClaim, monitor: &Monitor) -> Result<Certified> {
+pub(crate) fn certify(claim: &FloatClaim, monitor: &Monitor) -> Result<Certified> {
     let certify = |dual: &Dual| repair::certify(&claim.affinity, claim.eta, dual, solve::max_pairs(), monitor);
     let normalised = certify(&claim.dual.normalised())?;
     if normalised.error_bound() <= claim.error_bound {

@@ -14,6 +14,7 @@ mod report;
 mod rho;
 mod signals;
 mod solve;
+mod transcribe;
 mod vectors;
 
 use std::ffi::OsString;
@@ -61,6 +62,9 @@ enum Command {
     Cluster(cluster::Args),
     /// Find the eta at which the projection has no false connections for your labels
     Explain(explain::Args),
+    /// Write a certificate as the numbers that the verified checker reads
+    #[command(hide = true)]
+    Transcribe(transcribe::Args),
 }
 
 impl Command {
@@ -77,6 +81,7 @@ impl Command {
             Self::Rho(args) => args.run(console),
             Self::Cluster(args) => args.run(console),
             Self::Explain(args) => args.run(console),
+            Self::Transcribe(args) => args.run(console),
         }
     }
 }

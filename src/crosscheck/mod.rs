@@ -13,6 +13,7 @@ mod solved;
 mod tests;
 pub mod vectors;
 
+pub(crate) use check::check_size;
 pub use check::{Check, CheckOptions, DEFAULT_TOLERANCE, Reference, Verdict, check};
 pub use conform::{
     AnswerFolder, CaseResult, CaseVerdict, ConformOptions, Conformance, Counts, Failure, MAX_FAILURES, NoAnswer,
@@ -21,6 +22,7 @@ pub use conform::{
 pub use diagnose::{Diagnosis, Fault};
 pub use distance::Distance;
 pub use rows::Entry;
+pub(crate) use rows::convention;
 
 /// The version of the files that `vectors` and `conform` write.
 pub const FORMAT: u32 = 1;

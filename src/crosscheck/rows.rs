@@ -88,7 +88,7 @@ impl<'a> Rows<'a> {
 }
 
 /// The convention nearest, as a ratio, to a typical row's sum. `None` if the sums say nothing.
-pub(super) fn convention(candidate: &Matrix, n: usize) -> Option<RowSum> {
+pub(crate) fn convention(candidate: &Matrix, n: usize) -> Option<RowSum> {
     let rows = Rows::new(candidate, n, RowSum::N);
     let sums = (0..n).step_by(n.div_ceil(SAMPLED_ROWS)).map(|i| rows.row(i).map(|(_, value)| value).sum::<f64>());
     let mut sums: Vec<f64> = sums.filter(|sum| sum.is_normal() && *sum > 0.0).collect();

@@ -1,16 +1,19 @@
-//! The Rust checker against the one proved sound in Coq. Run it with `cargo test --test coq`, which needs Coq.
+//! The Rust checkers against what is proved in Coq. Run it with `cargo test --test coq`, which needs Coq.
 
+mod agreement;
+mod bits;
 #[allow(dead_code)]
 #[path = "../../crates/solver/tests/solver/families.rs"]
 mod families;
 #[allow(dead_code)]
 #[path = "../commands/run.rs"]
 mod run;
+mod script;
 mod tamper;
 
 use std::fmt::Write;
 use std::process::{Command, Output};
-use std::sync::Once;
+use std::sync::LazyLock;
 
 use dsverify::Monitor;
 use dsverify::checker::certificate::{Certificate, Claim, ExactClaim};
@@ -23,22 +26,22 @@ use tamper::{Attempt, TAMPERINGS};
 
 const PROOFS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/verify/proofs");
 
-/// Runs `verify/proofs/check`. The first call is alone, as it may install Coq.
+/// The verified checker. The first use builds it and all else that these tests need, and may install Coq.
+static VERIFIED: LazyLock<String> = LazyLock::new(|| {
+    let built = Command::new(format!("{PROOFS}/check")).arg("--build").output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    String::from_utf8(built.stdout).unwrap().lines().last().unwrap().to_owned()
+});
+
+/// Runs `verify/proofs/check`.
 fn check(argument: impl AsRef<std::ffi::OsStr>) -> Output {
-    let script = || Command::new(format!("{PROOFS}/check"));
-    static BUILD: Once = Once::new();
-    BUILD.call_once(|| assert!(script().arg("--build").status().unwrap().success()));
-    script().arg(argument).output().unwrap()
+    LazyLock::force(&VERIFIED);
+    Command::new(format!("{PROOFS}/check")).env("DSVERIFY", run::BINARY).arg(argument).output().unwrap()
 }
 
-/// Whether Coq's checker accepts each attempt. One run decides them all, as loading Coq is the slow part.
-fn coq_verdicts(attempts: &[Attempt]) -> Vec<bool> {
-    assert!(check("--build").status.success());
-    let mut text = IMPORTS.to_owned();
-    for (index, attempt) in attempts.iter().enumerate() {
-        let question = "Eval vm_compute in check n diagonal K eta u v A.";
-        writeln!(text, "Module Case{index}.\n{}{question}\nEnd Case{index}.", attempt.definitions()).unwrap();
-    }
+/// Compiles a Coq file, and returns the value that each `Eval` printed.
+fn coq_values(text: &str) -> Vec<String> {
+    LazyLock::force(&VERIFIED);
     let folder = Folder::new();
     folder.write("Cases.v", text);
     let mut coqc = Command::new("coqc");
@@ -46,7 +49,17 @@ fn coq_verdicts(attempts: &[Attempt]) -> Vec<bool> {
         coqc.args(["-Q", &format!("{PROOFS}/_build"), "DSVerify"]).arg(folder.path("Cases.v")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let printed = String::from_utf8(output.stdout).unwrap();
-    printed.lines().filter_map(|line| line.trim().strip_prefix("= ")).map(|word| word.parse().unwrap()).collect()
+    printed.lines().filter_map(|line| line.trim().strip_prefix("= ")).map(str::to_owned).collect()
+}
+
+/// Whether Coq's checker accepts each attempt. One run decides them all, as loading Coq is the slow part.
+fn coq_verdicts(attempts: &[Attempt]) -> Vec<bool> {
+    let mut text = IMPORTS.to_owned();
+    for (index, attempt) in attempts.iter().enumerate() {
+        let question = "Eval vm_compute in check n diagonal K eta u v A.";
+        writeln!(text, "Module Case{index}.\n{}{question}\nEnd Case{index}.", attempt.definitions()).unwrap();
+    }
+    coq_values(&text).iter().map(|word| word.parse().unwrap()).collect()
 }
 
 /// Returns how many attempts both checkers accept.
@@ -83,6 +96,7 @@ fn coq_proves_an_exported_optimum_with_250_points_and_rejects_it_once_tampered()
     folder.run("recheck proof.json").exits(0);
     let proved = check(folder.path("proof.v"));
     assert!(proved.status.success(), "{}", String::from_utf8_lossy(&proved.stderr));
+    assert!(check(folder.path("proof.json")).status.success());
 
     let stored: Certificate = serde_json::from_str(&folder.read("proof.json")).unwrap();
     let Ok(Claim::Exact(ExactClaim { problem, dual })) = stored.into_claim() else {

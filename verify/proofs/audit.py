@@ -5,6 +5,7 @@ import difflib
 import fcntl
 import hashlib
 import json
+import math
 import os
 import re
 import shutil
@@ -12,11 +13,15 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
+
+import verified
 
 PROOFS = Path(__file__).resolve().parent
 BUILD = PROOFS / "_build"
 RECORD = PROOFS.parent / "theory" / "proof-record.json"
+DRIVER = PROOFS / "verified" / "driver.ml"
 FORMAT = 1
 QUIET = "-notation-overridden,-ambiguous-paths"
 
@@ -28,11 +33,20 @@ REALS = (
 )
 PRIMITIVES = r"Coq\.(Numbers\.Cyclic\.Int63\.(PrimInt63|Uint63)|Floats\.(PrimFloat|FloatAxioms))\.\w+"
 # What each folder may assume.
-MAY_ASSUME = {"finite": [], "certificate": [PRIMITIVES], "real": [REALS, PRIMITIVES], "continuous": [REALS]}
+MAY_ASSUME = {
+    "finite": [],
+    "verified": [],
+    "certificate": [PRIMITIVES],
+    "rounding": [REALS, PRIMITIVES],
+    "real": [REALS, PRIMITIVES],
+    "continuous": [REALS],
+}
 
 HOLE = re.compile(
     r"\b(Admitted|admit|give_up|Admit|Axioms?|Parameters?|Conjectures?|Abort|Declare\s+(Instance|Module))\b"
 )
+# These would put unproved OCaml in the place of a proved definition.
+REPLACEMENT = re.compile(r"\b(Extract\s+(Inlined|Constant|Inductive)|Extraction\s+Implicit)\b")
 # Inside a section these are a theorem's premises. Outside one they declare axioms.
 PREMISE_OR_SECTION = re.compile(
     r"\b(?:(?P<premise>Variables?|Hypothes[ie]s|Context)\b|(?P<edge>Section|End)\s+(?P<name>[\w']+)\s*\.)"
@@ -56,6 +70,12 @@ CERTIFICATE_AUDIT = """
 Definition checked : DSVerify.certificate.Checker.is_the_optimum
   Certificate.n Certificate.diagonal Certificate.K Certificate.eta Certificate.A := Certificate.optimum.
 Redirect "checked" Print Assumptions checked.
+Import DSVerify.certificate.Checker.
+Set Printing Depth 100000000.
+Redirect "diagonal" Eval vm_compute in Certificate.diagonal.
+Redirect "eta" Eval vm_compute in Certificate.eta.
+Redirect "K" Eval vm_compute in
+  mkseq (fun i => mkseq (entry Certificate.K i) Certificate.n) Certificate.n.
 """
 
 
@@ -135,6 +155,8 @@ def declarations(file: Path) -> list[Proved]:
         raise Failure(f"{place(file, hole)}: `{hole[0]}` leaves something unproved")
     if premise := premise_outside_sections(code_only(text)):
         raise Failure(f"{place(file, premise)}: `{premise[0]}` outside a section declares an axiom")
+    if replacement := REPLACEMENT.search(code_only(text)):
+        raise Failure(f"{place(file, replacement)}: `{replacement[0]}` changes the extracted program")
     return [Proved(kind, name, file) for kind, name in PROVED.findall(text)]
 
 
@@ -159,6 +181,24 @@ def build(files: list[Path], targets: list[str]) -> None:
         options = ["-Q", ".", "DSVerify", "-arg", f"-w {QUIET}"]
         run(["coq_makefile", *options, *map(str, files), "-o", "Makefile"], BUILD)
         run(["make", f"-j{os.cpu_count()}", *targets], BUILD)
+
+
+def build_verified() -> Path:
+    """The verified checker. Unless it was built from these very sources, its proof is checked and audited first."""
+    files = source_files()
+    sources = hashlib.sha256(b"".join((PROOFS / file).read_bytes() for file in [*files, DRIVER])).hexdigest()
+    program = BUILD / f"verified-checker-{sources[:16]}"
+    if program.exists():
+        return program
+    print("Proving and compiling the verified checker, which is needed only once.", file=sys.stderr)
+    proved = [item for file in files for item in declarations(file) if file.parent.name == "verified"]
+    build(files, [str(file.with_suffix(".vo")) for file in files if file.parent.name == "verified"])
+    audit("verified", proved)
+    with tempfile.TemporaryDirectory(dir=BUILD) as scratch:
+        units = [Path(shutil.copy(unit, scratch)).name for unit in (BUILD / "extracted.ml", DRIVER)]
+        run(["ocamlfind", "ocamlopt", "-w", "-a", "-package", "zarith", "-linkpkg", *units], Path(scratch))
+        Path(scratch, "a.out").replace(program)
+    return program
 
 
 def short_names(printed: str, subject: str) -> list[str]:
@@ -250,6 +290,21 @@ def check_proofs(compare: bool) -> None:
     print(f"Coq checked {len(names)} theorems; {RECORD} {'agrees' if compare else 'is written'}.")
 
 
+def fractions(printed: str) -> list[Fraction]:
+    """The numbers in a value that Coq printed. To Coq, a fraction over zero is zero."""
+    value = re.sub(r"%\w+", "", printed.rsplit(" : ", 1)[0])
+    pairs = re.findall(r"(-?\d+)\)?(?:\s*#\s*(\d+))?", value)
+    return [Fraction(int(p), int(q or 1)) if q != "0" else Fraction(0) for p, q in pairs]
+
+
+def describe(printed: dict[str, str]) -> str:
+    """The problem that a certificate's theorem is about, from what Coq printed and not from the file's text."""
+    entries, forbids = fractions(printed["K"]), "Forbidden" in printed["diagonal"]
+    n = math.isqrt(len(entries))
+    k = [[None if forbids and i == j else entries[i * n + j] for j in range(n)] for i in range(n)]
+    return verified.describe(k, *fractions(printed["eta"]))
+
+
 def check_file(file: Path) -> None:
     """Compiles a copy, since Coq takes a file's name for the name of a module."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -258,21 +313,53 @@ def check_file(file: Path) -> None:
         coqc(copy)
         printed = ask("Certificate", [CERTIFICATE_AUDIT], Path(scratch))
         assumptions({str(file): printed["checked"]}, "Certificate", MAY_ASSUME["certificate"], Path(scratch))
-    print(f"Coq proved that the matrix A in {file} is the optimum of its problem.")
+    print(f"Coq proved that the matrix A in {file} is the optimum of its problem.\n{describe(printed)}")
+
+
+def is_json(file: Path) -> bool:
+    if file.suffix == ".json":
+        return True
+    with file.open("rb") as stream:
+        return stream.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+
+
+def judge(options: argparse.Namespace) -> int:
+    try:
+        program = build_verified()
+    except Failure as failure:
+        # Exit 1 would say that the answer is wrong.
+        raise OSError(f"the verified checker could not be built: {failure}") from failure
+    files = [file for file in (options.file, options.candidate) if file]
+    return verified.judge(program, files, options.tol, options.row_sum)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="check", description=__doc__)
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--compare", action="store_true", help="fail if the record differs, and do not write it")
-    mode.add_argument("--build", action="store_true", help="only build what a certificate needs")
-    mode.add_argument("file", nargs="?", type=Path, help="check this file from `dsverify solve --exact --coq` instead")
+    mode.add_argument(
+        "--build", action="store_true", help="build what certificates need, and name the verified checker"
+    )
+    mode.add_argument(
+        "file", nargs="?", type=Path, help="judge this file from `solve --certificate` or `--coq` instead"
+    )
+    parser.add_argument("candidate", nargs="?", type=Path, help="judge this answer to the certificate's problem")
+    parser.add_argument("--tol", type=float, help="the largest distance that passes (1e-4, or 1e-6 for a candidate)")
+    parser.add_argument("--row-sum", choices=["n", "1", "1/n"], help="what the candidate's rows should sum to")
     options = parser.parse_args()
+    # Exact answers have numbers of any length.
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
     try:
+        if options.file and is_json(options.file):
+            return judge(options)
+        if options.candidate or options.row_sum or options.tol is not None:
+            parser.error("a candidate, --tol and --row-sum need a certificate in JSON")
         if options.file:
             check_file(options.file)
         elif options.build:
-            build(source_files(), ["certificate/Checker.vo"])
+            build(source_files(), ["certificate/Checker.vo", "rounding/Formulas.vo"])
+            print(build_verified())
         else:
             check_proofs(options.compare)
     except Failure as failure:

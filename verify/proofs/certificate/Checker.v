@@ -19,11 +19,11 @@ Inductive diagonal := Free | Forbidden.
 
 Definition allows (rule : diagonal) (i j : nat) := if rule is Forbidden then i != j else true.
 
-(** In every ordered field, A solves DS-D(K, eta) under this rule for the diagonal, and no other
-    matrix does. *)
+(** The problem is not empty and eta is positive. In every ordered field, A solves DS-D(K, eta)
+    under this rule for the diagonal, and no other matrix does. *)
 Definition is_the_optimum n rule K eta A := forall R : realFieldType,
   let solves := optimal_on (fun i j : 'I_n => allows rule i j) (square R n K) (number R eta) in
-  solves (square R n A) /\ forall B, solves B -> B =2 square R n A.
+  [/\ (0 < n)%N, 0 < number R eta, solves (square R n A) & forall B, solves B -> B =2 square R n A].
 
 (** * The checker *)
 
@@ -48,7 +48,7 @@ Definition sums_to n (term : nat -> bigQ) :=
 Definition check n rule K eta (u v : seq bigQ) A :=
   let every test := all test (iota 0 n) in
   let is_square (rows : seq (seq bigQ)) := (size rows == n) && all (fun row => size row == n) rows in
-  [&& [&& is_square K, is_square A, size u == n & size v == n], less BigQ.zero eta,
+  [&& [&& (0 < n)%N, is_square K, is_square A, size u == n & size v == n], less BigQ.zero eta,
       every (fun i => every (fun j => entry_agrees (allows rule i j) (entry K i j)
         (plus (nth BigQ.zero u i) (nth BigQ.zero v j)) eta (entry A i j))),
       every (fun i => sums_to n (entry A i))
@@ -111,7 +111,7 @@ End Arithmetic.
 Theorem check_sound n rule K eta u v A :
   check n rule K eta u v A = true -> is_the_optimum n rule K eta A.
 Proof.
-move=> /and5P [_ positive entries rows columns] R solves.
+move=> /and5P [/andP [not_empty _] positive entries rows columns] R solves.
 have each (test : pred nat) (i : 'I_n) : all test (iota 0 n) -> test i.
   by move/allP; apply; rewrite mem_iota /= add0n.
 have eta_gt0 : 0 < number R eta by rewrite -(number_0 R) -number_less.

@@ -9,37 +9,6 @@ Variables (R : realFieldType) (I : finType) (allowed : I -> I -> bool).
 Implicit Types (A B C K : I -> I -> R) (u v : I -> R) (eta : R).
 Local Notation n := #|I|%:R.
 
-(** * Lemmas *)
-
-Lemma norm_monotone A B : (forall i j, A i j ^+ 2 <= B i j ^+ 2) -> squared_norm A <= squared_norm B.
-Proof. by move=> entries; do 2 apply: ler_sum => ? _. Qed.
-
-Lemma norm_scaled (c : R) A : squared_norm (fun i j => c * A i j) = c ^+ 2 * squared_norm A.
-Proof. by do 2 (rewrite mulr_sumr; apply: eq_bigr => ? _); rewrite exprMn. Qed.
-
-Lemma norm_triangle A B C (r s : R) : 0 <= r -> 0 <= s ->
-  squared_norm A <= r ^+ 2 -> squared_norm B <= s ^+ 2 -> (forall i j, C i j = A i j - B i j) ->
-  squared_norm C <= (r + s) ^+ 2.
-Proof.
-move=> r_ge0 s_ge0 normA normB difference.
-have pairs (M : I -> I -> R) : squared_norm M = \sum_q 1 * M q.1 q.2 ^+ 2.
-  by rewrite /squared_norm pair_bigA; apply: eq_bigr => q _; rewrite mul1r.
-have := cauchy_schwarz (fun q => A q.1 q.2) (fun q => B q.1 q.2) (fun=> ler01).
-rewrite -(pairs A) -(pairs B) -sqrrN; set product := \sum_q _.
-move=> /le_trans /(_ (ler_pmul (squared_norm_ge0 A) (squared_norm_ge0 B) normA normB)).
-rewrite -exprMn => /(le_of_squares (mulr_ge0 r_ge0 s_ge0)) cross.
-have -> : squared_norm C = squared_norm A + squared_norm B - 2 * product.
-  rewrite !pairs mulr_sumr -big_split -sumrB; apply: eq_bigr => q _ /=.
-  by rewrite difference; ring.
-by rearrange (ler_add (ler_add normA normB) (ler_add cross cross)).
-Qed.
-
-Lemma entry_le_bound A (r : R) i j : 0 <= r -> squared_norm A <= r ^+ 2 -> - r <= A i j <= r.
-Proof.
-move=> r_ge0 /(le_trans (entry_le_norm A i j)) small.
-by rewrite ler_oppl; apply/andP; split; apply: (le_of_squares r_ge0); rewrite ?sqrrN.
-Qed.
-
 (** * The duality gap *)
 
 (** The gap bounds the squared errors of both B and the matrix of u and v, added together. *)
@@ -47,11 +16,7 @@ Theorem gap_bound K eta u v B A :
   0 < eta -> feasible_on allowed B -> optimal_on allowed K eta A ->
   squared_distance B A + squared_distance A (primal_on allowed K eta u v)
   <= gap allowed K eta u v B.
-Proof.
-move=> eta_gt0 feasB optA; have := optimum_growth eta_gt0 optA feasB.
-rewrite (objective_by_gap K u v eta_gt0 optA.1 feasB) => grows.
-by rearrange (ler_add grows (distance_le_gap K u v eta_gt0 optA.1)).
-Qed.
+Proof. exact: plan_gap_bound. Qed.
 
 (** If B is zero wherever K_ij - u_i - v_j is negative, then B and the matrix of u and v are both
     as near to the optimum as they are to each other. *)
@@ -78,10 +43,7 @@ Qed.
 (** The bound of last resort, for a non-negative answer that has no repair. *)
 Theorem crude_bound A B : (forall i j, 0 <= A i j) -> (forall i j, 0 <= B i j) ->
   squared_distance A B <= squared_norm A + squared_norm B.
-Proof.
-move=> A_ge0 B_ge0; rewrite -big_split; apply: ler_sum => i _; rewrite -big_split; apply: ler_sum => j _ /=.
-by rearrange (mulr_ge0 (ler0n R 2) (mulr_ge0 (A_ge0 i j) (B_ge0 i j))).
-Qed.
+Proof. exact: crude_distance. Qed.
 
 (** * Rounding *)
 

@@ -116,7 +116,7 @@ have same : primal_on allowed K eta u2 v2 =2 primal_on (within allowed forest) K
 have whole : dual_pair allowed K eta u2 v2.
   by split=> k; under eq_bigr do rewrite same; [apply: duals.1|apply: duals.2].
 move=> i j /inactive /positive_part_0 zero.
-by rewrite (dual_pair_determines eta_gt0 whole optA) /primal_on zero mul0r if_same.
+by rewrite (duals_determine eta_gt0 whole optA) /primal_on zero mul0r if_same.
 Qed.
 
 (** Any entry of a certified matrix that is above its error bound is positive in the optimum. *)
@@ -155,7 +155,7 @@ have feasB : feasible_on inner B by split=> // i j /outer /inside.
 have restricted : certified inner K eta u v C B r s.
   split=> //; split=> //; apply: le_trans rounded; apply: norm_monotone => i j.
   by rewrite /rounding within_primal // => a b ok /(apart_negative apart ok) /ltW.
-have [u1 [v1 duals]] := dual_pair_exists K eta_gt0 feasB; have opt1 := dual_pair_optimal eta_gt0 duals.
+have [u1 [v1 duals]] := duals_exist K eta_gt0 feasB; have opt1 := dual_pair_optimal eta_gt0 duals.
 pose e i j := primal_on inner K eta u1 v1 i j - C i j - rounding inner K eta u v C i j.
 apply: (zeros_by_restriction (e := fun i j => eta * e i j) eta_gt0 apart wide duals _ _ optA).
   rewrite norm_scaled exprMn ler_wpmul2l ?sqr_ge0 // mulr_natl mulr2n addrA.

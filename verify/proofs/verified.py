@@ -1,0 +1,62 @@
+"""Runs the checker that is extracted from Coq, and describes a problem as that checker does."""
+
+import hashlib
+import os
+import resource
+import shutil
+import struct
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+# The defaults of `dsverify recheck` and of `dsverify check`.
+CERTIFICATE_TOLERANCE = 1e-4
+CANDIDATE_TOLERANCE = 1e-6
+
+
+def dsverify() -> list[str]:
+    """The command that turns files into numbers. No verdict rests on it, so any copy will do."""
+    if found := os.environ.get("DSVERIFY") or shutil.which("dsverify"):
+        return [found]
+    return ["cargo", "run", "--quiet", "--release", "--manifest-path", str(CHECKOUT / "Cargo.toml"), "--"]
+
+
+def judge(program: Path, files: Sequence[Path], tolerance: float | None, row_sum: str | None) -> int:
+    """Judges a certificate, or the candidate that follows it, and returns the exit code."""
+    if tolerance is None:
+        tolerance = CERTIFICATE_TOLERANCE if len(files) == 1 else CANDIDATE_TOLERANCE
+    # The extracted code recurses along lists of n numbers.
+    with suppress(ValueError, OSError):
+        _, most = resource.getrlimit(resource.RLIMIT_STACK)
+        resource.setrlimit(resource.RLIMIT_STACK, (most, most))
+    options = ["--row-sum", row_sum] if row_sum else []
+    with subprocess.Popen([*dsverify(), "transcribe", *options, "--", *files], stdout=subprocess.PIPE) as writer:
+        code = subprocess.run([program, repr(tolerance)], stdin=writer.stdout, check=False).returncode
+    # A checker that was killed gave no verdict.
+    return code if code in (0, 1, 3) else 2
+
+
+def entry_bytes(column: int, entry: Fraction | None) -> bytes:
+    if entry is None:
+        return struct.pack("<dd", column, float("-inf"))
+    with suppress(OverflowError):
+        if Fraction(float(entry)) == entry:
+            return struct.pack("<dd", column, float(entry))
+    return struct.pack("<d", -1 - column) + f"{entry}\n".encode()
+
+
+def describe(k: Sequence[Sequence[Fraction | None]], eta: Fraction) -> str:
+    """The lines by which a user knows the problem. `None` is a forbidden pair."""
+    rows = (b"".join(entry_bytes(j, entry) for j, entry in enumerate(row) if entry != 0) for row in k)
+    digest = hashlib.md5(b"".join(hashlib.md5(row).digest() for row in rows)).hexdigest()
+    forbidden = sum(entry is None for row in k for entry in row)
+    about = float("inf")
+    with suppress(OverflowError):
+        about = float(eta)
+    return (
+        f"K is {len(k)} x {len(k)}, with {forbidden} forbidden pairs and the digest {digest}\n"
+        f"eta = {eta}, about {about:.15g}"
+    )

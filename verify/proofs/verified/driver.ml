@@ -1,0 +1,173 @@
+(* The unproved part of the verified checker. It reads numbers, calls the extracted [check], and
+   prints what it was given and what was proved. src/verified.rs writes the numbers, and has their format.
+
+   Usage: verified-checker TOLERANCE < STREAM *)
+
+module E = Extracted
+
+let require holds fault = if not holds then failwith fault
+
+(* Reading. Coq's denominators are positive, and its sizes are not negative. *)
+
+let fraction text =
+  let q = Q.of_string text in
+  require (Z.sign q.den > 0) "a denominator is zero";
+  q
+
+let read_fraction () = fraction (read_line ())
+let read_integer () = Z.of_string (read_line ())
+
+let read_size () =
+  let size = input_binary_int stdin in
+  require (size >= 0) "a size is negative";
+  size
+
+type number = Float of float | Fraction of Q.t
+
+let eight_bytes = Bytes.create 8
+
+let read_number () =
+  match input_char stdin with
+  | '0' -> Float 0.
+  | 'q' -> Fraction (read_fraction ())
+  | 'f' ->
+      really_input stdin eight_bytes 0 8;
+      Float (Int64.float_of_bits (Bytes.get_int64_le eight_bytes 0))
+  | _ -> failwith "a number has no tag"
+
+(* The number times its common denominator d, exactly. *)
+let times d = function
+  | Float 0. -> Z.zero
+  | Float x ->
+      require (Float.is_finite x) "a number is not finite";
+      let digits, exponent = Float.frexp x in
+      let product, shift = (Z.mul (Z.of_int (int_of_float (digits *. 0x1p53))) d, exponent - 53) in
+      require (shift >= 0 || Z.trailing_zeros product >= -shift) "a denominator is not common";
+      if shift >= 0 then Z.shift_left product shift else Z.shift_right product (-shift)
+  | Fraction q ->
+      let quotient, remainder = Z.div_rem (Z.mul q.num d) q.den in
+      require (Z.sign remainder = 0) "a denominator is not common";
+      quotient
+
+(* Digests, as docs/verified.md defines them. *)
+
+type digest = { row : Buffer.t; rows : Buffer.t }
+
+let new_digest () = { row = Buffer.create 4096; rows = Buffer.create 4096 }
+
+let add_entry digest column number =
+  let add x = Buffer.add_int64_le digest.row (Int64.bits_of_float x) in
+  match number with
+  | Float 0. -> ()
+  | Float x -> add (float column); add x
+  | Fraction q -> add (float (-1 - column)); Buffer.add_string digest.row (Q.to_string q ^ "\n")
+
+let end_row digest =
+  Buffer.add_string digest.rows (Digest.string (Buffer.contents digest.row));
+  Buffer.clear digest.row
+
+let hexadecimal digest = Digest.to_hex (Digest.string (Buffer.contents digest.rows))
+
+(* Printing. q >= 0 is cut to 16 or 17 digits by [round], which is Z.fdiv or Z.cdiv. *)
+
+let decimal round (q : Q.t) =
+  let length z = String.length (Z.to_string z) in
+  let places = 16 + length q.den - length q.num in
+  let power = Z.pow (Z.of_int 10) (abs places) in
+  let scaled = if places >= 0 then round (Z.mul q.num power) q.den else round q.num (Z.mul q.den power) in
+  let digits, rest = (Z.to_string scaled, length scaled - 1) in
+  if Q.sign q = 0 then "0" else Printf.sprintf "%c.%se%d" digits.[0] (String.sub digits 1 rest) (rest - places)
+
+let to_coq (q : Q.t) = { E.qnum = q.num; qden = q.den }
+let of_coq (q : E.q) = Q.make q.qnum q.qden
+
+exception Not_finite of int * int
+
+(* Prints the verdict with its grounds, and returns the exit code. *)
+let judge tolerance =
+  require (read_line () = "dsverify stream 1") "the stream is of another format";
+  let n = read_size () in
+  let eta = read_fraction () in
+  let has_candidate = bool_of_string (read_line ()) in
+  let claim = read_fraction () in
+  let negligible = read_fraction () in
+  let factor = read_fraction () in
+  let k_denominator = read_integer () in
+  let given_denominator = read_integer () in
+  require (Z.sign k_denominator > 0 && Z.sign given_denominator > 0) "a denominator is not positive";
+  let dual_unit = read_fraction () in
+  let plan_unit = read_fraction () in
+  let u = Array.of_list (List.init n (fun _ -> read_integer ())) in
+  let v = Array.of_list (List.init n (fun _ -> read_integer ())) in
+
+  let k_digest, given_digest, forbidden, rows_read = (new_digest (), new_digest (), ref 0, ref 0) in
+  let read_cell i =
+    let column = read_size () in
+    let k = read_number () in
+    let given = read_number () in
+    let plan = read_number () in
+    add_entry k_digest column k;
+    add_entry given_digest column given;
+    (match given with Float x when not (Float.is_finite x) -> raise (Not_finite (i, column)) | _ -> ());
+    let k_entry = match k with Float x when x = neg_infinity -> incr forbidden; None | _ -> Some (times k_denominator k) in
+    { E.column; k_entry; given_entry = times given_denominator given; plan_entry = times Z.one plan }
+  in
+  (* Each row is asked for once, so reading it behaves as a function of i. *)
+  let cells i =
+    require (i = !rows_read) "a row is asked for out of turn";
+    incr rows_read;
+    let row = List.init (read_size ()) (fun _ -> read_cell i) in
+    List.iter end_row [ k_digest; given_digest ];
+    row
+  in
+  let sum _ = to_coq (Q.of_int n) in
+  let given_unit = Q.div factor (Q.of_bigint given_denominator) in
+  let outcome =
+    E.check
+      { height = n; width = n; cells; unlisted_allowed = true; k_unit = to_coq (Q.make Z.one k_denominator);
+        gamma = to_coq eta; row_sum = sum; column_sum = sum;
+        judged = (if has_candidate then Given (to_coq given_unit) else OfDuals (to_coq negligible));
+        dual_unit = to_coq dual_unit; row_dual = Array.get u; column_dual = Array.get v; plan_unit = to_coq plan_unit }
+  in
+
+  let unproved fault = if has_candidate then (3, "undecided: " ^ fault) else (1, "invalid certificate: " ^ fault) in
+  let code, verdict =
+    match outcome with
+    | BadRow i -> unproved (Printf.sprintf "the evidence fails in row %d (counting from 0)" i)
+    | BadColumn j -> unproved (Printf.sprintf "the evidence fails in column %d (counting from 0)" j)
+    | Malformed -> unproved "the evidence is malformed"
+    | Interval (low, high) ->
+        let low, high = (of_coq low, of_coq high) in
+        let code, word =
+          if has_candidate then
+            if Q.leq high tolerance then (0, "pass") else if Q.gt low tolerance then (1, "WRONG") else (3, "undecided")
+          else if Q.gt high claim then (1, "invalid certificate")
+          else if Q.gt high tolerance then (3, "weak certificate")
+          else (0, "valid certificate")
+        in
+        (code, Printf.sprintf "%s: the distance from the optimum is between %s and %s" word (decimal Z.fdiv low) (decimal Z.cdiv high))
+  in
+  Printf.printf "%s\nK is %d x %d, with %d forbidden pairs and the digest %s\n" verdict n n !forbidden (hexadecimal k_digest);
+  Printf.printf "eta = %s, about %.15g\n" (Q.to_string eta) (Q.to_float eta);
+  if has_candidate then
+    Printf.printf "judged: %s times the candidate with the digest %s" (Q.to_string factor) (hexadecimal given_digest)
+  else Printf.printf "judged: the matrix of the duals, with the claim %g" (Q.to_float claim);
+  Printf.printf " (tolerance %g)\n%!" (Q.to_float tolerance);
+  code
+
+let () =
+  (* With a young heap of this many words, most rows die in it. *)
+  Gc.set { (Gc.get ()) with minor_heap_size = 1 lsl 21 };
+  let stop code message = prerr_endline message; exit code in
+  match
+    let tolerance = float_of_string Sys.argv.(1) in
+    require (Float.is_finite tolerance && tolerance > 0.) "the tolerance must be positive and finite";
+    judge (Q.of_float tolerance)
+  with
+  | code -> exit code
+  | exception Not_finite (i, j) ->
+      Printf.printf "WRONG: the candidate's entry in row %d, column %d (counting from 0) is not finite\n" i j;
+      exit 1
+  | exception End_of_file -> stop 2 "nothing was judged: the stream ended early"
+  | exception Failure fault -> stop 2 ("nothing was judged: " ^ fault)
+  | exception fault -> stop 2 ("nothing was judged: " ^ Printexc.to_string fault)
