@@ -28,6 +28,11 @@ pub(super) trait Number:
         true
     }
 
+    /// The finite decimal at the start of `text` and its length, if this type has a quick way to find them.
+    fn parse_start(_text: &[u8]) -> Option<(Self, usize)> {
+        None
+    }
+
     /// The same memory, if these are floats.
     fn as_floats(_values: &mut [Self]) -> Option<&mut [f64]> {
         None
@@ -53,6 +58,11 @@ impl Number for f64 {
     fn parse(text: &[u8]) -> Option<Self> {
         let fraction = || text.contains(&b'/').then(|| Rational::parse(text))?.map(Self::from_rational);
         fast_float2::parse(text).ok().or_else(fraction)
+    }
+
+    #[inline]
+    fn parse_start(text: &[u8]) -> Option<(Self, usize)> {
+        fast_float2::parse_partial::<Self, _>(text).ok().filter(|found| found.0.is_finite())
     }
 
     #[inline]

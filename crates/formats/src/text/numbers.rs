@@ -23,14 +23,20 @@ impl NumberParser {
     pub fn parse<T: Number>(&mut self, cell: &[u8], line: Line, column: usize, allows_nan: bool) -> Result<T> {
         let value = match T::parse(cell) {
             Some(value) => {
-                if self.point.is_none() && cell.contains(&b'.') {
-                    self.point = Some(line.number);
-                }
+                self.look_for_point(cell, line);
                 Some(value)
             }
             None => self.parse_unusual(cell, line, column),
         };
         value.filter(|value| allows_nan || value.is_finite()).ok_or_else(|| not_a_number(cell, line, column))
+    }
+
+    /// Takes note of a decimal point in some numbers of a line.
+    #[inline]
+    pub fn look_for_point(&mut self, numbers: &[u8], line: Line) {
+        if self.point.is_none() && numbers.contains(&b'.') {
+            self.point = Some(line.number);
+        }
     }
 
     fn parse_unusual<T: Number>(&mut self, cell: &[u8], line: Line, column: usize) -> Option<T> {

@@ -1,6 +1,6 @@
 //! The rows of a table whose layout is known, parsed on all threads.
 
-use super::cells::{float, is_word};
+use super::cells::{Separator, float, is_word};
 use super::comments::{LineKind, Skipped, uncommented};
 use super::layout::Layout;
 use super::numbers::NumberParser;
@@ -39,6 +39,8 @@ struct Rows<T> {
 struct RowParser<'a> {
     layout: &'a Layout,
     roles: Vec<Role>,
+    /// Every cell is a number, or every cell after a name.
+    is_plain: bool,
     allows_nan: bool,
     names_option: &'static str,
 }
@@ -97,7 +99,14 @@ impl<'a> RowParser<'a> {
         plan.kept.iter().for_each(|&column| roles[column] = Role::Number);
         plan.id.iter().for_each(|&column| roles[column] = Role::Name);
         plan.label.iter().for_each(|&column| roles[column] = Role::Label);
-        Self { layout, roles, allows_nan: request.purpose == Purpose::Candidate, names_option: request.names_option() }
+        let is_plain = plan.kept.len() + usize::from(plan.id == Some(0)) == layout.width;
+        Self {
+            layout,
+            roles,
+            is_plain,
+            allows_nan: request.purpose == Purpose::Candidate,
+            names_option: request.names_option(),
+        }
     }
 
     fn parse_line<T: Number>(&self, line: Line, rows: &mut Rows<T>) -> Result<()> {
@@ -136,8 +145,42 @@ impl<'a> RowParser<'a> {
         Error::Input(format!("{error}; if this {part} holds names, pass {} {names}", self.names_option))
     }
 
+    /// Most rows are bare decimals with one separator between them, and each shows its own end. That spares the search
+    /// for the cells. At anything else this gives up, and may leave some values behind.
+    #[inline]
+    fn parse_plain_row<T: Number>(&self, line: Line, rows: &mut Rows<T>) -> Option<()> {
+        let separator = if let Separator::Byte(byte) = self.layout.separator { byte } else { b' ' };
+        let mut numbers = line.text.trim_ascii_end();
+        let mut name = None;
+        if let Role::Name = self.roles[0] {
+            let cell = self.layout.separator.split(line.text).next().filter(|cell| !cell.is_quoted)?;
+            numbers = numbers.strip_prefix(&*cell)?.strip_prefix(&[separator])?;
+            name = Some(cell);
+        }
+        let mut at = 0;
+        for _ in usize::from(name.is_some())..self.layout.width {
+            let (value, length) = T::parse_start(numbers.get(at..)?)?;
+            at += length + 1;
+            if numbers.get(at - 1).is_some_and(|&next| next != separator) {
+                return None;
+            }
+            rows.values.push(value);
+        }
+        if at <= numbers.len() {
+            return None;
+        }
+        rows.parser.look_for_point(numbers, line);
+        rows.names.extend(name.map(|cell| cell.name()));
+        Some(())
+    }
+
     #[inline]
     fn parse_row<T: Number>(&self, line: Line, rows: &mut Rows<T>) -> Result<()> {
+        let before = rows.values.len();
+        if self.is_plain && self.parse_plain_row(line, rows).is_some() {
+            return Ok(());
+        }
+        rows.values.truncate(before);
         let Layout { separator, margin, width, .. } = *self.layout;
         let mut column = 0;
         for cell in separator.split(line.text) {
