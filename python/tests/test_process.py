@@ -51,7 +51,8 @@ def test_the_command_is_installed_and_gives_the_same_message(tmp_path):
     with pytest.raises(ValueError, match="square") as raised:
         dsverify.solve(np.ones((2, 3)), 1)
     assert refused.returncode == 2
-    assert str(raised.value) in refused.stderr
+    # The advice after the cause names an option there, and a keyword here.
+    assert str(raised.value).split(";")[0] in refused.stderr
 
 
 def test_importing_does_not_load_scikit_learn():
