@@ -1,4 +1,4 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::run::Folder;
 use crate::solve::K;
@@ -7,7 +7,11 @@ fn certificate(folder: &Folder, input: &str, options: &str) -> Value {
     folder.write("k.csv", input);
     folder.run(&format!("solve k.csv --eta 0.5 --certificate c.json {options}")).exits(0);
     std::fs::remove_file(folder.path("k.csv")).unwrap();
-    assert_eq!(folder.run("recheck c.json --json").exits(0).json()["verdict"], "valid", "{options}");
+    for (option, checker) in [("", "reference"), ("--fast", if options == "--exact" { "reference" } else { "fast" })] {
+        let result = folder.run(&format!("recheck c.json --json {option}")).exits(0).json();
+        assert_eq!((&result["verdict"], &result["checker"]), (&json!("valid"), &json!(checker)), "{options}");
+        assert!(result["error_bound"].as_f64().unwrap() <= 1e-4, "{options}");
+    }
     serde_json::from_str(&folder.read("c.json")).unwrap()
 }
 
@@ -15,6 +19,7 @@ fn certificate(folder: &Folder, input: &str, options: &str) -> Value {
 fn rejection(folder: &Folder, mut certificate: Value, place: &str, value: impl Into<Value>) -> String {
     *certificate.pointer_mut(place).unwrap() = value.into();
     folder.write("changed.json", certificate.to_string());
+    folder.run("recheck changed.json --fast").exits(1);
     let result = folder.run("recheck changed.json --json").exits(1).json();
     assert_eq!(result["verdict"], "invalid");
     result["reason"].as_str().unwrap().to_owned()
@@ -48,6 +53,7 @@ fn stored_certificates_of_format_1_stay_valid() {
     for name in ["exact", "dense", "sparse", "kernel"] {
         let path = format!("{}/tests/data/certificates/format-1-{name}.json", env!("CARGO_MANIFEST_DIR"));
         folder.run_words(&["recheck", &path]).exits(0);
+        folder.run_words(&["recheck", &path, "--fast"]).exits(0);
     }
 }
 
@@ -67,4 +73,84 @@ fn a_file_that_is_no_certificate_is_bad_input() {
         folder.write("c.json", text);
         folder.run("recheck c.json").is_refused(cause);
     }
+}
+
+/// A claim about the 4 × 4 identity at η = 1/4, whose true duals have u + v = 0. Each part is `[rows', columns']`.
+fn identity_claim(bound: f64, offset: [f64; 2], correction: [f64; 2]) -> Value {
+    let sides = |[row, column]: [f64; 2]| json!({ "rows": vec![row; 4], "columns": vec![column; 4] });
+    let k: Vec<Vec<f64>> = (0..4).map(|i| (0..4).map(|j| f64::from(i == j)).collect()).collect();
+    let dual = json!({ "offset": sides(offset), "correction": sides(correction), "negligible": 0 });
+    json!({ "format": 1, "float": { "error_bound": bound, "eta": 0.25, "diagonal": "keep", "k": { "dense": k }, "dual": dual } })
+}
+
+#[test]
+fn duals_are_judged_as_the_exact_sums_of_their_parts() {
+    let folder = Folder::new();
+    for huge in [2f64.powi(60), -2f64.powi(60), 1e100] {
+        for (rest, exit) in [(1.0, 1), (1e-7, 1), (-1e-7, 1), (0.0, 0)] {
+            folder.write("c.json", identity_claim(1e-9, [rest, huge], [-huge, 0.0]).to_string());
+            folder.run("recheck c.json").exits(exit);
+            folder.run("recheck c.json --fast").exits(exit);
+        }
+    }
+}
+
+#[test]
+fn a_true_claim_that_says_too_little_is_weak() {
+    let folder = Folder::new();
+    folder.write("useless.json", identity_claim(1e300, [99.0, 0.0], [0.0; 2]).to_string());
+    folder.write("rough.json", identity_claim(0.1, [0.01, 0.0], [0.0; 2]).to_string());
+    folder.write("k.csv", K);
+    folder.run("solve k.csv --eta 1e-140 --tol 1e-30 --certificate unfinished.json").exits(3);
+    for checker in ["", "--fast"] {
+        for file in ["useless.json", "rough.json", "unfinished.json --tol 1e-30"] {
+            assert_eq!(folder.run(&format!("recheck {file} --json {checker}")).exits(3).json()["verdict"], "weak");
+        }
+        let proved = folder.run(&format!("recheck rough.json --tol 0.02 --json {checker}")).exits(0).json();
+        assert!((0.01..0.0103).contains(&proved["error_bound"].as_f64().unwrap()), "{proved}");
+    }
+    folder.run("recheck rough.json --tol 0").is_refused("tolerance");
+}
+
+/// Every JSON pointer that leads to an object.
+fn objects(value: &Value, place: &str) -> Vec<String> {
+    let Value::Object(fields) = value else { return Vec::new() };
+    let inner = fields.iter().flat_map(|(key, value)| objects(value, &format!("{place}/{key}")));
+    inner.chain([place.to_owned()]).collect()
+}
+
+#[test]
+fn a_key_that_the_format_does_not_define_is_bad_input() {
+    let folder = Folder::new();
+    let stored = |path: &str| -> Value {
+        serde_json::from_str(&std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap())
+            .unwrap()
+    };
+    let witness = stored("reports/witnesses/ding-footnote-6.json");
+    let certificates = ["exact", "dense", "sparse", "kernel"]
+        .map(|name| stored(&format!("tests/data/certificates/format-1-{name}.json")));
+    for file in certificates.iter().chain([&witness]) {
+        for place in objects(file, "") {
+            let mut changed = file.clone();
+            changed.pointer_mut(&place).unwrap()["surplus"] = json!(1);
+            folder.write("c.json", changed.to_string());
+            folder.run("recheck c.json").exits(2);
+        }
+    }
+
+    let mut both = witness;
+    both["float"] = identity_claim(1e-9, [1.0, 0.0], [0.0; 2])["float"].take();
+    folder.write("c.json", both.to_string());
+    folder.run("recheck c.json").is_refused("both a certificate and a witness");
+}
+
+#[test]
+fn a_kernel_too_large_for_the_reference_checker_is_refused_at_once() {
+    let (folder, n) = (Folder::new(), 230_000);
+    let mut claim = identity_claim(1e-9, [0.0; 2], [0.0; 2]);
+    let zeros = json!({ "rows": vec![0; n], "columns": vec![0; n] });
+    claim["float"]["dual"] = json!({ "offset": zeros, "correction": zeros, "negligible": 0 });
+    claim["float"]["k"] = json!({ "kernel": { "similarity": "inner", "dimension": 1, "points": vec![1; n] } });
+    folder.write("c.json", claim.to_string());
+    folder.run("recheck c.json").is_refused("--fast");
 }

@@ -38,7 +38,7 @@ pub fn finish(path: &mut impl Path, eta: Eta, tolerance: f64) -> Result<Certifie
 fn improve(path: &mut impl Path, eta: Eta, tolerance: f64, best: &mut Option<Certified>) -> Result<()> {
     let n = path.affinity().n() as f64;
     let t = n * eta.get();
-    let row_length = (path.iterate().graph.pairs() as f64 / n).max(1.0);
+    let row_length = (path.iterate().graph.pairs() as f64 / n).max(path.iterate().mean_degree()).max(1.0);
     let mut precision = (tolerance.min(ROUGHEST_TOLERANCE) / (SAFETY * row_length.sqrt())).min(TOTAL_RESIDUAL / n);
     let mut has_retreated = false;
     let mut has_recentred = false;

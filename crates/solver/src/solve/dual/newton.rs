@@ -144,15 +144,6 @@ impl<U: Unlisted> Iterate<U> {
             let ridge = (damping * worst.min(1.0)).max(self.least_ridge());
             let step = self.newton_step(t, ridge, SHARE_OF_PRECISION * precision.max(noise) / worst, monitor)?;
             let length = self.advance(t, step);
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "t {t:.2e} step {steps} worst {worst:.2e} rms {:.2e} ridge {ridge:.1e} len {length:.2e} deg {:.2} zeros {} stiff {}",
-                    (dot(&self.residual, &self.residual) / self.heights.len() as f64).sqrt(),
-                    self.mean_degree(),
-                    self.unlisted.total_degree(),
-                    self.is_stiff
-                );
-            }
             if length < SHORT_STEP {
                 damping = (damping * DAMPING_FACTOR).min(DAMPING_RANGE[1]);
             } else if length > NEARLY_FULL_STEP {

@@ -22,7 +22,7 @@ const SHARE_OF_MASS: f64 = 0.5;
 const SAMPLED_ROWS: usize = 1024;
 /// Lifting the duals clear of tied zeros may use up this share of the tolerance.
 const LIFTED_SHARE: f64 = 0.03;
-/// They are lifted if that leaves this many times fewer pairs.
+/// They are lifted if that leaves this many times fewer pairs, or if memory demands it.
 const WORTH_LIFTING: f64 = 4.0;
 /// With residuals above this, the duals say nothing of the answer's size.
 const TRUSTED_RESIDUAL: f64 = 1e-3;
@@ -76,8 +76,9 @@ impl<'a> SparsePath<'a> {
     fn lift(&self, tolerance: f64) -> f64 {
         let degree = self.iterate.active.degrees().sum::<usize>() as f64 / self.iterate.heights.len() as f64;
         let lift = LIFTED_SHARE * tolerance * self.t / degree.max(1.0);
-        let is_worth_it =
-            self.affinity.n() > capacity::SMALL && self.pairs_after(-lift) > WORTH_LIFTING * self.pairs_after(lift);
+        let n = self.affinity.n();
+        let most_unlifted = || (WORTH_LIFTING * self.pairs_after(lift)).min(capacity::max_pairs() as f64);
+        let is_worth_it = n > capacity::SMALL && self.pairs_after(-lift) > most_unlifted();
         if is_worth_it { lift } else { 0.0 }
     }
 }
