@@ -14,22 +14,43 @@ ROOT = Path(__file__).resolve().parents[2]
 FAULTS = [
     ("products have no margin", "ceilings.rs", "norm * relative + UNDERFLOW", "norm * relative * 0.0"),
     ("the exponential's ceiling is low", "ceilings.rs", "(1.0 + 1e-9) /", "(1.0 - 1e-9) /"),
-    ("a word's comparison is not strict", "scan.rs", "(k < row_floor + column_floor)", "(k <= row_floor + column_floor)"),
+    (
+        "a word's comparison is not strict",
+        "scan.rs",
+        "(k < row_floor + column_floor)",
+        "(k <= row_floor + column_floor)",
+    ),
     ("a pair's comparison is strict", "scan.rs", "if k >= row_floor", "if k > row_floor"),
     ("every second tile is skipped", "scan.rs", ".step_by(TILE_COLUMNS)", ".step_by(2 * TILE_COLUMNS)"),
     ("a zeroed diagonal is screened as stored", "scan.rs", "word |= 1 << (i - first);", "word |= 0;"),
-    ("tied zeros are left out", "scan.rs", "lowest_row + column_floors[j as usize] <= 0.0", "lowest_row + column_floors[j as usize] < 0.0"),
+    (
+        "tied zeros are left out",
+        "scan.rs",
+        "lowest_row + column_floors[j as usize] <= 0.0",
+        "lowest_row + column_floors[j as usize] < 0.0",
+    ),
     ("the slack forgets what the floors' sum lost", "scan.rs", "(entry - sum) - lost", "(entry - sum) - 0.0 * lost"),
     ("splitting a dual rounds it", "dual.rs", "(sum - floor) + lost", "(sum - floor) + 0.0 * lost"),
     ("the corrections' rounding is free", "entries.rs", "CORRECTION: f64 = 3.0", "CORRECTION: f64 = 0.0"),
-    ("borderline entries are free", "entries.rs", "let noise = ERROR_PER_CORRECTION * corrections;", "let noise = 0.0;"),
+    (
+        "borderline entries are free",
+        "entries.rs",
+        "let noise = ERROR_PER_CORRECTION * corrections;",
+        "let noise = 0.0;",
+    ),
     ("dropped entries are free", "bound.rs", "(rounding + dropped)", "(rounding + 0.0 * dropped)"),
-    ("a repair may overdraw an entry", "repair.rs", "was_changed || is_overdrawn", "was_changed || (is_overdrawn && n == 0)"),
+    (
+        "a repair may overdraw an entry",
+        "repair.rs",
+        "was_changed || is_overdrawn",
+        "was_changed || (is_overdrawn && n == 0)",
+    ),
     ("only one thread's column sums count", "repair.rs", "parts.iter().fold", "parts.iter().take(1).fold"),
-]  # fmt: skip
+]
 
-# The copy shares the checkout's built dependencies. Its own optimisation level keeps its checker apart from the real one.
-TEST = ["cargo", "test", "--locked", "--test", "checkers", "--config", "profile.dev.package.dsverify-checker.opt-level=1"]  # fmt: skip
+# The copy shares the checkout's built dependencies. An optimisation level of its own keeps its checker apart.
+PROFILE = "profile.dev.package.dsverify-checker.opt-level=1"
+TEST = ["cargo", "test", "--locked", "--test", "checkers", "--config", PROFILE]
 
 
 def run_tests(copy: Path) -> str:

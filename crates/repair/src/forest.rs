@@ -100,7 +100,7 @@ fn push_across_bridges(
         crossing.map(move |(&j, &entry)| Edge::new(i, j as usize, n, units(entry, n)))
     };
     let mut bridges: Vec<Edge> = (0..n).into_par_iter().with_min_len(128).flat_map_iter(between_trees).collect();
-    bridges.sort_by_key(|edge| std::cmp::Reverse(edge.weight));
+    bridges.sort_unstable_by_key(|edge| (std::cmp::Reverse(edge.weight), edge.ends));
 
     let mut cutoff = 0;
     for _ in 0..MAX_CUTOFFS {

@@ -31,7 +31,8 @@ pub enum Claim {
 }
 
 /// The claim that these duals prove optimality.
-#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ExactClaim {
     /// K, η and the treatment of the diagonal.

@@ -1,6 +1,5 @@
 //! The sizes and magnitudes within which the fast checker's rounding bounds hold.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Dense, Diagonal, Error};
@@ -15,7 +14,8 @@ pub const MAX_MAGNITUDE: f64 = 1e150;
 pub const MIN_ETA: f64 = 1e-150;
 
 /// A valid scaling parameter η.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "f64")]
 pub struct Eta(f64);
 

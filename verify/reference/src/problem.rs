@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use dsverify_matrix::Matrix;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Kernel;
@@ -38,7 +37,8 @@ pub enum Source<'a> {
 }
 
 /// What becomes of the diagonal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Diagonal {
     /// K's diagonal is left as it is.

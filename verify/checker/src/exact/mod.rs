@@ -5,22 +5,22 @@ pub mod text;
 
 use dsverify_reference::{Duals, Rejection, Side, optimum};
 pub use dsverify_reference::{Optimum, Rational, common_denominator, numerator_over};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use problem::Problem;
 
 /// Row duals u and column duals v. For a symmetric K both can be the paper's α.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Dual {
     /// One for each row.
     #[serde(with = "text::list")]
-    #[schemars(with = "Vec<String>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
     pub u: Vec<Rational>,
     /// One for each column.
     #[serde(with = "text::list")]
-    #[schemars(with = "Vec<String>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
     pub v: Vec<Rational>,
 }
 

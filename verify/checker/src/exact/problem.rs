@@ -1,7 +1,6 @@
 //! The square, uniform case of the general problem, with rational data.
 
 use dsverify_reference as reference;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Rational;
@@ -10,7 +9,8 @@ use crate::limits::{check_size, check_square, flatten_square};
 use crate::{Dense, Diagonal, Error};
 
 /// DS-D(K, η) with rational data.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct Problem(reference::Problem<Dense<'static, Rational>>);
 
@@ -72,7 +72,8 @@ impl Problem {
 }
 
 /// A problem whose numbers are exact rationals, written as text.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Stored {
     k: Vec<Vec<Text>>,

@@ -2,7 +2,6 @@
 
 use dashu::base::UnsignedAbs;
 use dashu::integer::{IBig, UBig};
-use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Rational;
@@ -51,10 +50,11 @@ pub fn brief(x: &Rational) -> String {
 }
 
 /// A rational, stored as the string `p/q`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Text(
     #[serde(with = "self")]
-    #[schemars(with = "String")]
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub Rational,
 );
 

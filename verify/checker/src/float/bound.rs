@@ -10,7 +10,6 @@
 //! The same sum bounds the error of the exact matrix of the duals, which is what a certificate speaks of. For that
 //! matrix, the rounding of the kept entries moves from the second term to the first.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::dual::check_negligible;
@@ -25,7 +24,8 @@ pub(super) const ROUND_UP: f64 = 1.0 + 1e-6;
 
 /// How far the worst row and column sums are from n, as a share of n. A is built from its duals, so the other
 /// KKT conditions (sign, stationarity and complementarity) hold by construction, up to rounding.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Residuals {
     /// The largest miss of a row's sum.
     pub row_sum: f64,

@@ -1,7 +1,6 @@
 //! Approximate duals.
 
 use dsverify_reference::{Answer, Distance, Duals, Feasible, distance};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Affinity, Error, Eta, Matrix, Monitor, Rational};
@@ -10,7 +9,8 @@ use crate::{Affinity, Error, Eta, Matrix, Monitor, Rational};
 const MAX_DUAL: f64 = 1e200;
 
 /// One number for each row and one for each column.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Sides {
     /// One for each row.
@@ -41,7 +41,8 @@ impl Sides {
 }
 
 /// Approximate duals. Each is the exact sum of two floats, since one is too coarse when nη is far below max|K|.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Dual {
     /// The first part of each dual.

@@ -5,6 +5,9 @@ use crate::{Affinity, Error, Monitor, Result, memory};
 
 /// A pair in the screen, its transpose, both active sets and the answer.
 const BYTES_PER_PAIR: usize = 12 + 12 + 8 + 12;
+/// A large answer to a sparse K consists of light entries at its zeros. The repair lists those once more, twice while it
+/// collects them, and the best answer so far is kept while the next is made.
+const BYTES_PER_UNSTORED_PAIR: usize = BYTES_PER_PAIR + 2 * 16;
 /// Up to this size, listing every pair costs little.
 pub const SMALL: usize = 1024;
 /// A forecast scans this many rows.
@@ -22,14 +25,24 @@ pub fn max_pairs_among(n: usize) -> usize {
 
 /// Refuses an answer of about this many non-zeros, if it does not fit.
 pub fn admit(pairs: f64, n: usize) -> Result<()> {
-    if pairs <= max_pairs_among(n) as f64 {
+    admit_at(BYTES_PER_PAIR, pairs, n)
+}
+
+/// As [`admit`], for a sparse K.
+pub fn admit_for_sparse(pairs: f64, n: usize) -> Result<()> {
+    admit_at(BYTES_PER_UNSTORED_PAIR, pairs, n)
+}
+
+fn admit_at(bytes_per_pair: usize, pairs: f64, n: usize) -> Result<()> {
+    let bytes = pairs * bytes_per_pair as f64;
+    if n <= SMALL || bytes <= memory::budget() as f64 {
         return Ok(());
     }
     Err(Error::TooLarge(format!(
         "the answer would have about {:.0} non-zeros in each of its {n} rows, and need {} of memory where {} can be \
          spared; a smaller eta, or fewer neighbors, may give a sparser answer",
         pairs / n as f64,
-        memory::readable(pairs * BYTES_PER_PAIR as f64),
+        memory::readable(bytes),
         memory::readable(memory::budget() as f64),
     )))
 }

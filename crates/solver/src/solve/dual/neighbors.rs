@@ -11,7 +11,7 @@ const MAX_TRIALS: usize = 24;
 const CLOSE: f64 = 0.01;
 /// Residuals this small hardly change the count.
 const PRECISION: f64 = 2e-3;
-/// Ties can hold the count still for every η. The search gives up after this many trials without a change.
+/// Ties can hold the count still for every η. The search gives up after this many trials with hardly a change.
 const PATIENCE: usize = 5;
 /// The count grows about as this power of t.
 const GROWTH: f64 = 0.6;
@@ -77,13 +77,17 @@ fn search(path: &mut impl Path, wanted: f64, scale: f64) -> Result<Eta> {
         let miss = (count.max(1.0) / wanted).ln();
         trials.push(Trial { eta, miss });
         let is_full = count >= n - 1.0;
-        let is_stuck = !is_full && trials.iter().rev().take_while(|trial| trial.miss == miss).count() >= PATIENCE;
+        let is_stuck =
+            !is_full && trials.iter().rev().take_while(|trial| (trial.miss - miss).abs() <= CLOSE).count() >= PATIENCE;
         match next_step(&trials) {
             Some(step) if miss.abs() > CLOSE && !is_stuck => eta = four_digits((eta.get() * step.exp()).max(least)),
             _ => break,
         }
     }
-    Ok(trials.iter().min_by(|a, b| a.miss.abs().total_cmp(&b.miss.abs())).map_or(eta, |trial| trial.eta))
+    // Short of a hit, the first trial that is nearly the best will do. Later ones have only gone to extremes.
+    let least_miss = trials.iter().map(|trial| trial.miss.abs()).fold(f64::INFINITY, f64::min);
+    let acceptable = if least_miss <= CLOSE { least_miss } else { least_miss + CLOSE };
+    Ok(trials.iter().find(|trial| trial.miss.abs() <= acceptable).map_or(eta, |trial| trial.eta))
 }
 
 /// How far to move ln η from the last trial. There is no step if the wanted count lies within a jump.

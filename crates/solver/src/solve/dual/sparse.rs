@@ -128,7 +128,7 @@ impl Path for SparsePath<'_> {
     fn certify(&self, eta: Eta, negligible: f64, tolerance: f64) -> Result<Certified> {
         let n = self.affinity.n();
         let lift = self.lift(tolerance);
-        if let Err(refusal) = capacity::admit(self.pairs_after(lift), n) {
+        if let Err(refusal) = capacity::admit_for_sparse(self.pairs_after(lift), n) {
             let has_converged = largest(&self.iterate.residual) <= TRUSTED_RESIDUAL;
             let unfinished = "the duals did not converge, and their matrix does not fit in memory; try a larger eta";
             return Err(if has_converged { refusal } else { Error::Unfinished(unfinished.into()) });
