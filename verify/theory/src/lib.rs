@@ -14,9 +14,10 @@ pub mod generate;
 mod graph;
 pub mod matrix;
 pub mod proofs;
+mod recheck;
 pub mod rho;
 pub mod solvers;
 mod undecided;
 
-pub use claim::witness::{Recheck, recheck};
 pub use dsverify_checker::Error;
+pub use recheck::{Recheck, recheck};

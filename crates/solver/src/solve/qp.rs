@@ -16,6 +16,13 @@ const BYTES_PER_PAIR: f64 = 800.0;
 const ROUNDS: usize = 4;
 /// After the first round, entries this many t below active are all alike to the optimum.
 const DEPTH: f64 = 100.0;
+/// Entries up to this share of the tolerance, or of the loosest one, are left out of A.
+const NEGLIGIBLE_SHARE: f64 = 1e-6;
+const LOOSEST_TOLERANCE: f64 = 1e-3;
+/// Clarabel is asked for more than it can reach, so that it stops only when it stalls.
+const CLARABEL_TOLERANCE: f64 = 1e-12;
+/// A multiplier past this has diverged, and zero is a better guess.
+const MAX_MULTIPLIER: f64 = 1e20;
 
 /// Adding u1ᵀ + 1vᵀ to K changes nothing, so each round centres K on the duals of the one before.
 pub(super) fn solve(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Monitor) -> Result<Certified> {
@@ -34,7 +41,8 @@ pub(super) fn solve(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Mon
     let round = |offset: Sides, depth: f64| -> Result<Certified> {
         let centred = pairs.iter().map(|&(i, j)| (k[i * n + j] - offset.rows[i] - offset.columns[j]).max(-depth * t));
         let correction = multipliers(n, &pairs, centred.collect(), t, monitor)?;
-        let dual = Dual { offset, correction, negligible: 1e-6 * tolerance.min(1e-3) * n as f64 };
+        let negligible = NEGLIGIBLE_SHARE * tolerance.min(LOOSEST_TOLERANCE) * n as f64;
+        let dual = Dual { offset, correction, negligible };
         Ok(dsverify_repair::certify(affinity, eta, &dual, n * n, &monitor.quiet())?)
     };
     let mut best = round(Sides { rows, columns }, f64::INFINITY)?;
@@ -65,9 +73,9 @@ fn multipliers(n: usize, pairs: &[(usize, usize)], k: Vec<f64>, t: f64, monitor:
     let bounds = [vec![1.0; 2 * n], vec![0.0; count]].concat();
     let settings = DefaultSettings {
         verbose: false,
-        tol_gap_abs: 1e-12,
-        tol_gap_rel: 1e-12,
-        tol_feas: 1e-12,
+        tol_gap_abs: CLARABEL_TOLERANCE,
+        tol_gap_rel: CLARABEL_TOLERANCE,
+        tol_feas: CLARABEL_TOLERANCE,
         ..DefaultSettings::default()
     };
     let cones = [ZeroConeT(2 * n), NonnegativeConeT(count)];
@@ -78,6 +86,6 @@ fn multipliers(n: usize, pairs: &[(usize, usize)], k: Vec<f64>, t: f64, monitor:
     solver.set_termination_callback(move |_: &DefaultInfo<f64>| watcher.advance(1).is_err());
     solver.solve();
     monitor.poll()?;
-    let side = |z: &[f64]| z.iter().map(|z| if z.abs() < 1e20 { z * scale } else { 0.0 }).collect();
+    let side = |z: &[f64]| z.iter().map(|z| if z.abs() < MAX_MULTIPLIER { z * scale } else { 0.0 }).collect();
     Ok(Sides { rows: side(&solver.solution.z[..n]), columns: side(&solver.solution.z[n..2 * n]) })
 }

@@ -13,12 +13,14 @@ use crate::{Affinity, Eta, Monitor, Result};
 
 /// How long a chain of groups may be, each pressing on the next.
 const MAX_CHAIN: usize = 100;
+/// With a larger bound the duals are too coarse for any sliding to help.
+const COARSEST_BOUND: f64 = 1e-6;
 
 /// Which entries of the true optimum are zero, as far as floats can prove it.
 pub fn proved_support(affinity: &Affinity, eta: Eta, answer: &Certified, monitor: &Monitor) -> Result<Support> {
     let prove = |dual: &Dual| Ok(support(affinity, eta, dual, find_repair, max_pairs(), monitor)?);
     match prove(answer.dual())? {
-        Support::Unknown if answer.error_bound() < 1e-6 => {
+        Support::Unknown if answer.error_bound() < COARSEST_BOUND => {
             separate(affinity, eta, answer, monitor)?.as_ref().map_or(Ok(Support::Unknown), prove)
         }
         found => Ok(found),

@@ -105,6 +105,11 @@ pub trait Testable: Sync {
     fn replay(&self, seed: u64, index: usize, solvers: Solvers) -> Replay;
     /// Judges a stored instance from stored proposals. The outer error says why it is no instance of this claim.
     fn judge_stored(&self, instance: &Value, proposals: &[Proposal]) -> Result<Judged, String>;
+
+    /// A key of a stored instance that this claim's instances do not have.
+    fn undefined_key(&self, _instance: &Value) -> Option<String> {
+        None
+    }
 }
 
 impl<I: Instance, M: Copy + Sync> Testable for Claim<I, M> {
@@ -161,6 +166,11 @@ impl<I: Instance, M: Copy + Sync> Testable for Claim<I, M> {
     fn judge_stored(&self, instance: &Value, proposals: &[Proposal]) -> Result<Judged, String> {
         let instance = I::deserialize(instance).map_err(|error| error.to_string())?;
         instance.validate().map(|()| self.decide(&instance, &Oracle::stored(proposals)))
+    }
+
+    fn undefined_key(&self, instance: &Value) -> Option<String> {
+        let understood = serde_json::to_value(I::deserialize(instance).ok()?).ok()?;
+        super::witness::undefined_key(instance, &understood)
     }
 }
 

@@ -4,9 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Outcome, Undecided};
 use crate::solvers::Proposal;
-use crate::{Error, claims};
 
 /// The version of the stored form of witnesses.
 pub const FORMAT: u32 = 1;
@@ -32,31 +30,15 @@ impl Witness {
     }
 }
 
-/// What rechecking a witness found.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Recheck {
-    pub claim: String,
-    /// Whether the witness refutes its claim.
-    pub valid: bool,
-    /// How the claim fails, or why the witness does not show that it does.
-    pub reason: String,
-}
-
-/// Judges the witness in `text` afresh, with no solver. It is an error if the text is no witness of a known claim.
-pub fn recheck(text: &str) -> Result<Recheck, Error> {
-    let witness: Witness =
-        serde_json::from_str(text).map_err(|error| Error::Malformed(format!("not a witness: {error}")))?;
-    let Witness { format, claim, instance, proposals, .. } = witness;
-    if format != FORMAT {
-        return Err(Error::Malformed(format!("format {format} is unknown; this release reads {FORMAT}")));
+/// A key of the stored value that is missing from what was made of it, and so is not part of its format.
+pub(super) fn undefined_key(stored: &Value, understood: &Value) -> Option<String> {
+    match (stored, understood) {
+        (Value::Object(stored), Value::Object(understood)) => stored.iter().find_map(|(key, inner)| {
+            understood.get(key).map_or(Some(key.clone()), |understood| undefined_key(inner, understood))
+        }),
+        (Value::Array(stored), Value::Array(understood)) => {
+            stored.iter().zip(understood).find_map(|(stored, understood)| undefined_key(stored, understood))
+        }
+        _ => None,
     }
-    let known = claims::find(&claim).ok_or_else(|| Error::Malformed(format!("no claim has the id {claim:?}")))?;
-    let (valid, reason) = match known.judge_stored(&instance, &proposals) {
-        Ok(Ok(Outcome::Refuted(reason))) => (true, reason),
-        Ok(Ok(Outcome::Held)) => (false, "the claim holds on this instance".into()),
-        Ok(Ok(Outcome::Vacuous)) => (false, "the instance does not meet the claim's hypothesis".into()),
-        Ok(Err(Undecided(cause))) => (false, format!("the instance cannot be decided: {cause}")),
-        Err(cause) => (false, format!("this is no instance of the claim: {cause}")),
-    };
-    Ok(Recheck { claim, valid, reason })
 }

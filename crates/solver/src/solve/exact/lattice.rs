@@ -15,6 +15,21 @@ pub const MAX_DENOMINATOR_BITS: usize = 8192;
 const GUARD_BITS: usize = 128;
 /// Floats find the first duals, for a row sum of at least 2⁻⁴⁰ of K's range.
 const FLOAT_REACH_BITS: usize = 40;
+const FLOAT_TOLERANCE: f64 = 1e-12;
+/// The support is guessed once the residual is this many bits below the row sum.
+const GUESSING_BITS: usize = 20;
+/// A pair within 2¹² residuals of being active is then taken for a tie.
+const TIE_BITS: usize = 12;
+/// A stage is solved once the residual is this many bits below its row sum. The next has 2⁻⁸ of that sum.
+const SOLVED_BITS: usize = 24;
+const STAGE_BITS: usize = 8;
+/// The stride grows by this many bits after a full step, up to a size that floats can still square.
+const STRIDE_GROWTH_BITS: usize = 4;
+const MAX_STRIDE_BITS: usize = 400;
+/// A step this near to the whole is whole but for rounding, and only a whole step ends exactly at the optimum.
+const WHOLE_STEP: f64 = 1.0 - 1e-9;
+/// A ratio is capped at this power of two, which keeps it finite.
+const MAX_RATIO_BITS: i32 = 900;
 
 pub struct Lattice {
     n: usize,
@@ -37,7 +52,7 @@ fn ratio(numerator: &IBig, denominator: &IBig) -> f64 {
         ((x >> dropped).to_f64().value(), dropped as i32)
     };
     let ((p, p_exponent), (q, q_exponent)) = (split(numerator), split(denominator));
-    libm::ldexp(p / q, (p_exponent - q_exponent).min(900))
+    libm::ldexp(p / q, (p_exponent - q_exponent).min(MAX_RATIO_BITS))
 }
 
 /// x·factor, rounded down.
@@ -49,22 +64,46 @@ fn largest(values: &[IBig]) -> IBig {
     values.iter().map(|value| value.abs()).max().unwrap_or_default()
 }
 
+/// The common denominator of K and η.
+fn denominator_of(problem: &Problem) -> Result<UBig> {
+    let mut denominator = problem.eta().denominator().clone();
+    for k in problem.entries() {
+        denominator = common_denominator([k, &Rational::from_parts(IBig::ONE, denominator)]);
+        if denominator.bit_len() > MAX_DENOMINATOR_BITS {
+            let limit = format!("the exact path's limit of {MAX_DENOMINATOR_BITS} bits");
+            return Err(Error::TooLarge(format!("the common denominator of K and eta is past {limit}")));
+        }
+    }
+    Ok(denominator)
+}
+
+/// A row sum as near to `target` as floats can go, and row and column duals for it. All are in the units of `k`.
+fn float_duals(problem: &Problem, k: &[IBig], target: &IBig, monitor: &Monitor) -> Result<(IBig, [Vec<IBig>; 2])> {
+    // K is shifted and scaled into [0, 1], where floats hold the most of it.
+    let least = k.iter().min().cloned().unwrap_or_default();
+    let shifted: Vec<IBig> = k.iter().map(|k| k - &least).collect();
+    let size = largest(&shifted).max(target.clone());
+    let diagonal = if problem.diagonal() == Diagonal::Forbid { Diagonal::Forbid } else { Diagonal::Keep };
+    let rounded = Affinity::dense(shifted.iter().map(|k| ratio(k, &size)).collect::<Vec<_>>(), diagonal)?;
+
+    let stage = (&size >> FLOAT_REACH_BITS).max(target.clone());
+    let eta = Eta::new(ratio(&stage, &size) / problem.n() as f64)?;
+    let certified = dual::solve(&rounded, eta, FLOAT_TOLERANCE, &monitor.quiet())?;
+    let (offset, correction) = (&certified.dual().offset, &certified.dual().correction);
+    let side = |offsets: &[f64], corrections: &[f64]| -> Vec<IBig> {
+        offsets.iter().zip(corrections).map(|(&a, &x)| times(&size, a) + times(&size, x) + (&least >> 1)).collect()
+    };
+    Ok((stage, [side(&offset.rows, &correction.rows), side(&offset.columns, &correction.columns)]))
+}
+
 impl Lattice {
     pub fn new(problem: &Problem, monitor: &Monitor) -> Result<Self> {
         let n = problem.n();
-        let mut scale = problem.eta().denominator().clone();
-        for k in problem.entries() {
-            scale = common_denominator([k, &Rational::from_parts(IBig::ONE, scale)]);
-            if scale.bit_len() > MAX_DENOMINATOR_BITS {
-                let limit = format!("the exact path's limit of {MAX_DENOMINATOR_BITS} bits");
-                return Err(Error::Input(format!("the common denominator of K and eta is past {limit}")));
-            }
-        }
-        scale <<= GUARD_BITS;
+        let scale = denominator_of(problem)? << GUARD_BITS;
         let k: Vec<IBig> = problem.entries().iter().map(|k| numerator_over(k, &scale)).collect();
         let target = numerator_over(problem.eta(), &scale) * n;
         let columns = if problem.is_symmetric() { 0 } else { n };
-        let line = |node: usize| {
+        let pairs_of = |node: usize| {
             let pair = |other: usize| {
                 if node < n { (columns + other, node * n + other) } else { (other, other * n + node - n) }
             };
@@ -74,20 +113,9 @@ impl Lattice {
                 .map(|(to, at)| (to, k[at].clone()))
                 .collect()
         };
-        let pairs = (0..n + columns).map(line).collect();
+        let pairs = (0..n + columns).map(pairs_of).collect();
 
-        let least = k.iter().min().cloned().unwrap_or_default();
-        let above: Vec<IBig> = k.iter().map(|k| k - &least).collect();
-        let size = largest(&above).max(target.clone());
-        let stage = (&size >> FLOAT_REACH_BITS).max(target.clone());
-        let diagonal = if problem.diagonal() == Diagonal::Forbid { Diagonal::Forbid } else { Diagonal::Keep };
-        let rounded = Affinity::dense(above.iter().map(|k| ratio(k, &size)).collect::<Vec<_>>(), diagonal)?;
-        let certified = dual::solve(&rounded, Eta::new(ratio(&stage, &size) / n as f64)?, 1e-12, &monitor.quiet())?;
-        let (offset, correction) = (&certified.dual().offset, &certified.dual().correction);
-        let side = |offsets: &[f64], corrections: &[f64]| -> Vec<IBig> {
-            offsets.iter().zip(corrections).map(|(&a, &x)| times(&size, a) + times(&size, x) + (&least >> 1)).collect()
-        };
-        let (u, v) = (side(&offset.rows, &correction.rows), side(&offset.columns, &correction.columns));
+        let (stage, [u, v]) = float_duals(problem, &k, &target, monitor)?;
         let start = if columns == 0 { u.iter().zip(&v).map(|(u, v)| (u + v) >> 1).collect() } else { [u, v].concat() };
         let mut lattice = Self { n, scale, pairs, duals: vec![IBig::ZERO; n + columns], target, stage, stride_bits: 0 };
         lattice.move_by(&start);
@@ -97,11 +125,11 @@ impl Lattice {
     /// The duals that are exactly right if the pairs now active, or nearly so, are the support and its ties.
     /// `None` while the present duals are too rough for that to be likely.
     pub fn guess(&self) -> Option<Dual> {
-        let doubt = largest(&self.support(&IBig::ZERO, &self.stage).1);
-        if &doubt << 20 > self.stage {
+        let doubt = self.largest_residual();
+        if &doubt << GUESSING_BITS > self.stage {
             return None;
         }
-        let threshold = -((doubt + 1u8) << 12);
+        let threshold = -((doubt + 1u8) << TIE_BITS);
         let (neighbours, residual) = self.support(&threshold, &self.target);
         let Direction::Newton { moves, denominator, slides } = direction(&neighbours, residual)? else { return None };
         let unit = &denominator * &self.scale;
@@ -110,9 +138,11 @@ impl Lattice {
         // Where the duals are not unique, choose short ones that keep clear of every inactive pair.
         for members in slides {
             let slack = members.iter().flat_map(|&(node, _)| &self.pairs[node]).map(|pair| &pair.1);
-            let room = slack.filter(|slack| **slack <= threshold).max().map_or(self.stage.clone(), |slack| -slack);
-            let (root, room) = (&duals[members[0].0], Rational::from_parts(room, &self.scale << 2));
-            let shift = Rational::simplest_in(root - &room, root + &room) - root;
+            let clearance = slack.filter(|slack| **slack <= threshold).max().map_or(self.stage.clone(), |slack| -slack);
+            let root = &duals[members[0].0];
+            // Two components may slide towards each other, so each takes only a quarter of the clearance.
+            let leeway = Rational::from_parts(clearance, &self.scale << 2);
+            let shift = Rational::simplest_in(root - &leeway, root + &leeway) - root;
             members.iter().for_each(|&(node, side)| duals[node] += &shift * IBig::from(side));
         }
         Some(Dual { u: duals[..self.n].to_vec(), v: duals[duals.len() - self.n..].to_vec() })
@@ -120,10 +150,10 @@ impl Lattice {
 
     /// One Newton step with a line search, for the next stage if this one is solved.
     pub fn improve(&mut self) {
-        if largest(&self.support(&IBig::ZERO, &self.stage).1) << 24 < self.stage {
-            self.stage = (&self.stage >> 8usize).max(self.target.clone());
+        if self.largest_residual() << SOLVED_BITS < self.stage {
+            self.stage = (&self.stage >> STAGE_BITS).max(self.target.clone());
         }
-        self.refine(GUARD_BITS.saturating_sub(largest(&self.support(&IBig::ZERO, &self.stage).1).bit_len()));
+        self.refine(GUARD_BITS.saturating_sub(self.largest_residual().bit_len()));
         let (neighbours, residual) = self.support(&IBig::ZERO, &self.stage);
         let step: Vec<IBig> = match direction(&neighbours, residual.clone()) {
             Some(Direction::Newton { moves, denominator, .. }) => {
@@ -142,12 +172,16 @@ impl Lattice {
         }
         let descent: IBig = residual.iter().zip(&step).map(|(r, step)| r * step).sum();
         let length = slope.root(-ratio(&descent, &(&size * &size)));
-        self.stride_bits = if length < 1.0 { 0 } else { (self.stride_bits + 4).min(400) };
+        self.stride_bits = if length < 1.0 { 0 } else { (self.stride_bits + STRIDE_GROWTH_BITS).min(MAX_STRIDE_BITS) };
 
         let finer = GUARD_BITS.saturating_sub(times(&size, length).bit_len());
         self.refine(finer);
-        let length = if length > 1.0 - 1e-9 { 1.0 } else { length };
+        let length = if length > WHOLE_STEP { 1.0 } else { length };
         self.move_by(&step.iter().map(|step| times(&(step << finer), length)).collect::<Vec<_>>());
+    }
+
+    fn largest_residual(&self) -> IBig {
+        largest(&self.support(&IBig::ZERO, &self.stage).1)
     }
 
     /// The pairs with slack above `threshold`, and each node's sum over them less `required`.
