@@ -7,6 +7,7 @@ use dashu::integer::UBig;
 use crate::checker::exact::{Dual, Problem, common_denominator, numerator_over};
 use crate::{Diagonal, Rational};
 
+/// The lines that every Coq certificate starts with.
 pub const IMPORTS: &str = "From DSVerify Require Import Checker.\nLocal Open Scope bigQ_scope.\n";
 
 const HEADER: &str = "\
@@ -24,7 +25,9 @@ Proof. apply: (@check_sound n diagonal K eta u v A); vm_cast_no_check (erefl tru
 /// A problem, its duals and its optimum. As text, it is the Coq definitions of `n`, `diagonal`, `K`, `eta`, `u`, `v`
 /// and `A`. Nothing here is trusted: Coq rejects numbers that do not prove the theorem.
 pub struct Definitions<'a> {
+    /// K, η and the treatment of the diagonal.
     pub problem: &'a Problem,
+    /// The duals that prove the optimum.
     pub dual: &'a Dual,
     /// All n² entries, row by row.
     pub optimum: &'a [Rational],

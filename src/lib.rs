@@ -3,6 +3,7 @@
 //! [`solve::solve`] is the place to start. With `default-features = false` this crate has only that solver, the
 //! checkers, and their types. The feature `suite` adds the theorems, clustering, files, cross-checks and reports, and
 //! `cli` adds the command.
+#![warn(missing_docs)]
 
 #[cfg(feature = "cli")]
 pub mod cli;

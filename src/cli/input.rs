@@ -10,6 +10,7 @@ use crate::formats::{Columns, Direction, Names, ReadOptions, Totals};
 use crate::jobs::{Input, Labels, Measure, Table};
 use crate::kernels::{KernelChoice, KernelName};
 
+/// The options that say where K comes from.
 #[derive(Clone, Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("has_bandwidth").args(["kernel", "distances"]))]
 pub struct InputArgs {

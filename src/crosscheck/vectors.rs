@@ -25,6 +25,7 @@ pub const GUIDE: &str = "VECTORS.md";
 /// One problem and its answer: the matrix nearest to k/eta that is non-negative, with all row and column sums n.
 #[derive(Serialize, JsonSchema)]
 pub struct Vector {
+    /// The case, as `conform --case` reads it.
     #[serde(flatten)]
     pub stored: Stored,
     /// The optimum, row by row.

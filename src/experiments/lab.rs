@@ -20,7 +20,9 @@ pub(super) const SPECTRAL_STEP: &str = "The paper does not say which spectral cl
 /// An experiment reaches the solver only through this, so it never sees an unchecked answer.
 #[derive(Clone, Copy)]
 pub struct Lab<'a> {
+    /// The seed, the effort and the monitor.
     pub setting: &'a Setting,
+    /// The solvers whose proposals are checked.
     pub solvers: Solvers<'a>,
 }
 

@@ -30,10 +30,13 @@ pub static ALL: &[&Experiment] = &[
     &convergence::EXPERIMENT,
 ];
 
+/// A table or a figure of the paper, and the means to produce it again.
 pub struct Experiment {
     /// Permanent, like a claim's.
     pub id: &'static str,
+    /// Where the source has it.
     pub citation: &'static str,
+    /// What it shows, in a few words.
     pub title: &'static str,
     /// The pinned verdict. A run never copies it: it fails if it computes another.
     pub expected: Reproduction,
@@ -56,6 +59,7 @@ pub enum Effort {
 }
 
 impl Effort {
+    /// The one of these values that goes with this effort.
     pub fn choose<T>(self, quick: T, standard: T, deep: T) -> T {
         match self {
             Self::Quick => quick,
@@ -65,9 +69,13 @@ impl Effort {
     }
 }
 
+/// What all the experiments of one run share.
 #[derive(Clone, Default)]
 pub struct Setting {
+    /// Every random sample is drawn from it.
     pub seed: u64,
+    /// How many trials to run.
     pub effort: Effort,
+    /// Watches the run, and may cancel it.
     pub monitor: Monitor,
 }

@@ -9,9 +9,12 @@ use serde::{Deserialize, Serialize};
 
 const MOST_TICKS: usize = 7;
 
+/// One axis of a plot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Axis {
+    /// The text beside it.
     pub label: String,
+    /// Whether its scale is logarithmic.
     pub log: bool,
     /// From left to right, or from bottom to top; it may decrease. By default it fits the data.
     pub range: Option<[f64; 2]>,
@@ -20,6 +23,7 @@ pub struct Axis {
 }
 
 impl Axis {
+    /// A linear axis that fits its data.
     pub fn linear(label: impl Into<String>) -> Self {
         Self { label: label.into(), ..Self::default() }
     }
@@ -35,6 +39,7 @@ impl Axis {
         Self { range: Some([-0.5, ticks.len() as f64 - 0.5]), ticks, ..Self::linear(label) }
     }
 
+    /// The same axis over this range, which may decrease.
     pub fn within(self, start: f64, end: f64) -> Self {
         Self { range: Some([start, end]), ..self }
     }

@@ -20,14 +20,18 @@ const STOPS: [[u8; 3]; 5] = [[253, 231, 37], [94, 201, 98], [33, 145, 140], [59,
 /// How values become shades.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Shading {
+    /// The text beside the colour bar.
     pub label: String,
+    /// Whether shades follow the logarithm of the values.
     pub log: bool,
     /// The values of the lightest and the darkest shade. By default, the extremes of the non-zero values.
     pub range: Option<[f64; 2]>,
 }
 
+/// A grid of shaded cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Heat {
+    /// How values became shades.
     pub shading: Shading,
     /// From the top. A cell is a shade as a digit in base 24, `.` for zero, or `?` for no value.
     pub rows: Vec<String>,
@@ -55,6 +59,7 @@ impl Heat {
         Self { shading, rows, texts: Vec::new() }
     }
 
+    /// The same map, with these texts in its cells.
     pub fn with_texts(self, texts: impl IntoIterator<Item = String>) -> Self {
         Self { texts: texts.into_iter().collect(), ..self }
     }

@@ -15,41 +15,56 @@ pub use heat::{Heat, Shading};
 pub struct Plot {
     /// About 45 characters fit.
     pub title: String,
+    /// The horizontal axis.
     pub x: Axis,
+    /// The vertical axis.
     pub y: Axis,
+    /// A heat map that fills the axes.
     pub heat: Option<Heat>,
+    /// The curves and markers.
     pub series: Vec<Series>,
     /// Shaded stretches of the x axis.
     pub bands: Vec<Band>,
 }
 
+/// One curve, or one set of markers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Series {
     /// Its entry in the legend; an empty name gets none.
     pub name: String,
+    /// How it is drawn.
     pub style: Style,
     /// An index into the palette, which also picks the marker's shape. By default, the series' position.
     pub colour: Option<usize>,
+    /// Its points, as `[x, y]`.
     pub points: Vec<[f64; 2]>,
 }
 
+/// How a series is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Style {
+    /// A solid line.
     Line,
+    /// A dashed line.
     Dashed,
+    /// A marker at each point.
     Markers,
+    /// A solid line with markers.
     LineAndMarkers,
 }
 
+/// A shaded stretch of the x axis.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Band {
     /// Its entry in the legend; an empty name gets none.
     pub name: String,
+    /// Where it starts and ends.
     pub range: [f64; 2],
 }
 
 impl Plot {
+    /// A plot of curves.
     pub fn lines(title: impl Into<String>, x: Axis, y: Axis, series: Vec<Series>) -> Self {
         Self { title: title.into(), x, y, series, ..Self::default() }
     }
@@ -74,6 +89,7 @@ impl Series {
         Self { name: name.into(), style, colour: None, points }
     }
 
+    /// The same series in this colour of the palette.
     pub fn coloured(self, colour: usize) -> Self {
         Self { colour: Some(colour), ..self }
     }

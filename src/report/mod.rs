@@ -55,6 +55,7 @@ impl Selection {
         Ok(Self { only, claims, notes, experiments })
     }
 
+    /// Whether only some claims or experiments were asked for.
     pub fn is_partial(&self) -> bool {
         !self.only.is_empty()
     }

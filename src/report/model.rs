@@ -16,24 +16,33 @@ pub const FORMAT: u32 = 1;
 /// It holds no timings, so that the same run gives the same bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
+    /// The version of this file's layout.
     pub format: u32,
     /// The release that wrote it.
     pub version: String,
+    /// The seed of every instance and sample.
     pub seed: u64,
+    /// How many instances and trials were run.
     pub effort: Effort,
     /// The ids asked for. It is empty in a full report.
     pub only: Vec<String>,
+    /// The outcome, in a sentence or two.
     pub conclusion: String,
+    /// One for each statement of the sources.
     pub statements: Vec<Statement>,
     /// The main proved results that go beyond the sources.
     #[serde(default)]
     pub beyond: Vec<Highlight>,
+    /// One for each claim that was run.
     pub claims: Vec<ClaimRow>,
+    /// One for each experiment that was run.
     pub experiments: Vec<ExperimentRow>,
     /// Where the claims' `proof` entries come from.
     #[serde(default)]
     pub proof_source: String,
+    /// What the report does not cover.
     pub not_checked: Vec<String>,
+    /// What its verdicts rest on.
     pub trusted: Vec<String>,
     /// The files of this report, relative to its folder. A later report replaces or removes no others.
     pub files: Vec<String>,
@@ -42,8 +51,11 @@ pub struct Report {
 /// A statement of the paper or the slides, as the one of its claims that has the worst verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Statement {
+    /// The id that its claims' ids start with.
     pub id: String,
+    /// Where the source has it.
     pub citation: String,
+    /// The worst verdict of its claims.
     pub verdict: Verdict,
     /// Whether it is refuted, and each refuted part has a supported amendment.
     pub holds_amended: bool,
@@ -86,19 +98,30 @@ pub struct Highlight {
     pub summary: String,
 }
 
+/// A claim, with the outcome of its run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ClaimRow {
+    /// Its permanent name.
     pub id: String,
+    /// Where the source has it.
     pub citation: String,
+    /// What it says, in a few words.
     pub title: String,
+    /// Its hypothesis, which may hold TeX.
     pub hypothesis: String,
+    /// Its conclusion, which may hold TeX.
     pub conclusion: String,
+    /// The reading that was tested, and what was found.
     pub note: String,
+    /// The verdict of this run.
     pub verdict: Verdict,
     /// The pinned verdict.
     pub expected: Verdict,
+    /// How its instances ended.
     pub counts: Counts,
+    /// The arithmetic in which it was judged.
     pub evidence: Evidence,
+    /// Its false variants.
     pub mutants: Mutants,
     /// A Coq theorem that has been checked.
     pub proof: Option<String>,
@@ -108,27 +131,38 @@ pub struct ClaimRow {
     pub witness: Option<String>,
     /// What that file holds.
     pub refutation: Option<Witness>,
+    /// The id of the claim that mends it, if it is refuted.
     pub amended_by: Option<String>,
+    /// The first instance that could not be decided.
     pub first_undecided: Option<UndecidedInstance>,
     /// Computed figures that go with the claim.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<Table>,
 }
 
+/// A claim's false variants, which its instances must refute.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Mutants {
+    /// How many were refuted.
     pub killed: usize,
+    /// How many there are.
     pub total: usize,
+    /// Each one, with the instance that refuted it.
     pub each: Vec<MutantRun>,
 }
 
+/// An experiment, with what it found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ExperimentRow {
+    /// Its permanent name.
     pub id: String,
+    /// Where the source has it.
     pub citation: String,
+    /// What it shows, in a few words.
     pub title: String,
     /// The pinned verdict.
     pub expected: Reproduction,
+    /// Its verdict, tables and figures.
     #[serde(flatten)]
     pub results: Results,
 }
@@ -137,6 +171,7 @@ pub struct ExperimentRow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
+    /// Every verdict is the pinned one.
     AsPinned,
     /// Something is undecided or vacuous.
     Unfinished,
@@ -145,6 +180,7 @@ pub enum Standing {
 }
 
 impl Report {
+    /// The worst standing of any claim or experiment.
     pub fn standing(&self) -> Standing {
         let experiments = self.experiments.iter().map(ExperimentRow::standing);
         self.claims.iter().map(ClaimRow::standing).chain(experiments).max().unwrap_or(Standing::Unfinished)
@@ -181,6 +217,7 @@ impl ClaimRow {
         }
     }
 
+    /// How this claim's run compares with what is pinned.
     pub fn standing(&self) -> Standing {
         match self.verdict {
             Verdict::Untestable => Standing::AsPinned,
@@ -200,6 +237,7 @@ impl ExperimentRow {
         Self { id: id.into(), citation: citation.into(), title: title.into(), expected, results }
     }
 
+    /// How this experiment's verdict compares with what is pinned.
     pub fn standing(&self) -> Standing {
         let is_as_pinned = match self.results.verdict {
             // The remarks that were judged must still leave room for the pinned verdict.

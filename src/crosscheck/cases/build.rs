@@ -1,7 +1,8 @@
 //! Matrices for the cases. They use their own generator and only correctly rounded operations, so that neither a
 //! machine nor a library's next release can change a case.
 
-pub type Matrix = Vec<Vec<f64>>;
+/// K row by row, as a case spells it in JSON.
+pub type Rows = Vec<Vec<f64>>;
 
 /// SplitMix64.
 pub struct Random(pub u64);
@@ -30,31 +31,31 @@ fn four_decimals(x: f64) -> f64 {
     (x * 10_000.0).round() / 10_000.0
 }
 
-pub fn general(n: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Matrix {
+pub fn general(n: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Rows {
     (0..n).map(|i| (0..n).map(|j| entry(i, j)).collect()).collect()
 }
 
 /// `entry(i, j)` is called for i ≤ j, and mirrored.
-pub fn symmetric(n: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Matrix {
+pub fn symmetric(n: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Rows {
     let upper = general(n, |i, j| if i <= j { entry(i, j) } else { 0.0 });
     general(n, |i, j| upper[i.min(j)][i.max(j)])
 }
 
-pub fn changed(k: &Matrix, mut change: impl FnMut(usize, usize, f64) -> f64) -> Matrix {
+pub fn changed(k: &Rows, mut change: impl FnMut(usize, usize, f64) -> f64) -> Rows {
     general(k.len(), |i, j| change(i, j, k[i][j]))
 }
 
-pub fn with_diagonal(k: &Matrix, value: f64) -> Matrix {
+pub fn with_diagonal(k: &Rows, value: f64) -> Rows {
     changed(k, |i, j, entry| if i == j { value } else { entry })
 }
 
-pub fn uniform(n: usize, seed: u64) -> Matrix {
+pub fn uniform(n: usize, seed: u64) -> Rows {
     let mut random = Random(seed << 32 | n as u64);
     symmetric(n, |_, _| random.unit())
 }
 
 /// The 0/1 matrix of a graph. `is_edge(i, j)` is asked for i < j.
-pub fn graph(n: usize, is_edge: impl Fn(usize, usize) -> bool) -> Matrix {
+pub fn graph(n: usize, is_edge: impl Fn(usize, usize) -> bool) -> Rows {
     symmetric(n, |i, j| f64::from(i < j && is_edge(i, j)))
 }
 
@@ -64,7 +65,7 @@ pub fn labels(sizes: &[usize]) -> Vec<usize> {
 }
 
 /// The weighted block model of Ding et al.: half of all pairs are edges, of weight about 1.25 inside and 1 across.
-pub fn block_model(sizes: &[usize]) -> Matrix {
+pub fn block_model(sizes: &[usize]) -> Rows {
     let labels = labels(sizes);
     let mut random = Random(labels.len() as u64);
     symmetric(labels.len(), |i, j| {
@@ -74,7 +75,7 @@ pub fn block_model(sizes: &[usize]) -> Matrix {
 }
 
 /// |⟨x, y⟩| for unit points that take turns among three overlapping subspaces of dimension 4.
-pub fn subspaces(n: usize) -> Matrix {
+pub fn subspaces(n: usize) -> Rows {
     let mut random = Random(n as u64);
     let mut point = |first: usize| {
         let x: Vec<f64> =
@@ -82,6 +83,6 @@ pub fn subspaces(n: usize) -> Matrix {
         let length = x.iter().map(|c| c * c).sum::<f64>().sqrt();
         x.iter().map(|c| c / length).collect()
     };
-    let points: Matrix = (0..n).map(|i| point(i % 3 * 3)).collect();
+    let points: Rows = (0..n).map(|i| point(i % 3 * 3)).collect();
     symmetric(n, |i, j| four_decimals(points[i].iter().zip(&points[j]).map(|(x, y)| x * y).sum::<f64>().abs()))
 }

@@ -1,7 +1,7 @@
 //! The list of cases. New ones may be added; none may be renamed or changed. In an id, t stands for nη.
 
 use super::build::{
-    Matrix, Random, block_model, changed, general, graph, labels, subspaces, symmetric, uniform, with_diagonal,
+    Random, Rows, block_model, changed, general, graph, labels, subspaces, symmetric, uniform, with_diagonal,
 };
 use super::{Case, NON_SYMMETRIC, Problem};
 use crate::Eta;
@@ -42,14 +42,14 @@ struct Family {
 }
 
 impl Family {
-    fn at_eta(&mut self, name: &str, k: Matrix, eta: f64) {
+    fn at_eta(&mut self, name: &str, k: Rows, eta: f64) {
         let eta = Eta::new(eta).expect("the catalogue's values are in range");
         let problem = Problem { id: format!("{}-{name}", self.name), eta, k };
         self.cases.push(Case { family: self.name.into(), hunts: self.hunts.into(), problem });
     }
 
     /// One case for each t.
-    fn add(&mut self, name: &str, k: Matrix, masses: &[f64]) {
+    fn add(&mut self, name: &str, k: Rows, masses: &[f64]) {
         let n = k.len();
         masses.iter().for_each(|t| self.at_eta(&format!("{name}-n{n}-t{t}"), k.clone(), t / n as f64));
     }
@@ -176,7 +176,7 @@ fn diagonal(family: &mut Family) {
 }
 
 /// The problem that the shifts and scales are applied to at full size.
-fn blocks() -> (Matrix, f64) {
+fn blocks() -> (Rows, f64) {
     (block_model(&[20; 5]), 0.004)
 }
 
@@ -201,7 +201,7 @@ fn shift(family: &mut Family) {
 
 fn scale(family: &mut Family) {
     family.hunts = "An absolute tolerance, an overflow or an underflow. Scaling K and eta together changes nothing.";
-    let mut scaled = |name: &str, (k, eta): (Matrix, f64), factors: &[f64]| {
+    let mut scaled = |name: &str, (k, eta): (Rows, f64), factors: &[f64]| {
         for factor in factors {
             family.at_eta(&format!("{factor:e}-{name}"), changed(&k, |_, _, k| k * factor), eta * factor);
         }

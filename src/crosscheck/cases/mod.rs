@@ -14,7 +14,9 @@ pub const NON_SYMMETRIC: &str = "non-symmetric";
 /// What a solver is asked: DS-D(K, η) with the diagonal kept.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Problem {
+    /// The case's permanent name.
     pub id: String,
+    /// The scaling parameter.
     pub eta: Eta,
     /// K, row by row.
     pub k: Vec<Vec<f64>>,
@@ -37,13 +39,16 @@ impl Problem {
     }
 }
 
+/// A problem, with the reason for asking it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Case {
+    /// The group of cases that it belongs to.
     #[serde(default)]
     pub family: String,
     /// The bug that this case is meant to catch.
     #[serde(default)]
     pub hunts: String,
+    /// What the solver is asked.
     #[serde(flatten)]
     pub problem: Problem,
 }
@@ -54,6 +59,7 @@ pub struct Stored {
     /// The version of this file's layout.
     #[serde(default = "first_format")]
     pub format: u32,
+    /// The case itself.
     #[serde(flatten)]
     pub case: Case,
 }

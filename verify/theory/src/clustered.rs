@@ -10,13 +10,17 @@ use crate::matrix::{Matrix, pairs};
 /// DS-D(K, η) for a symmetric K, with each point's cluster. Clusters count from 0, and none is empty.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clustered {
+    /// The affinity matrix.
     pub k: Matrix,
+    /// The scaling parameter.
     #[serde(with = "text")]
     pub eta: Rational,
+    /// Each point's cluster.
     pub labels: Vec<usize>,
 }
 
 impl Clustered {
+    /// The number of points.
     pub fn n(&self) -> usize {
         self.k.n()
     }
@@ -41,6 +45,7 @@ impl Clustered {
         pairs(self.n()).filter(|&(i, j)| i < j && self.labels[i] != self.labels[j])
     }
 
+    /// The first pair between two clusters at which `a` is not zero.
     pub fn false_connection(&self, a: &Matrix) -> Option<(usize, usize)> {
         self.cross_pairs().find(|&pair| !a[pair].is_zero())
     }

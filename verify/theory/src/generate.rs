@@ -21,7 +21,9 @@ const WORK_OF_A_DRAW: f64 = 20.0;
 pub struct Sample {
     /// Row by row: an affinity matrix, or the coordinates of points.
     pub values: Vec<f64>,
+    /// The length of a row.
     pub columns: usize,
+    /// Each point's cluster.
     pub labels: Vec<usize>,
 }
 
@@ -34,7 +36,9 @@ pub struct Wsbm {
     pub p: f64,
     /// The probability of an edge between clusters.
     pub q: f64,
+    /// The mean weight of an edge inside a cluster.
     pub mean_inside: f64,
+    /// The mean weight of an edge between clusters.
     pub mean_across: f64,
     /// The standard deviation of the weights, which are normal.
     pub deviation: f64,

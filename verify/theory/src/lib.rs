@@ -5,7 +5,6 @@
 //! - [`solvers`] declares what a claim may ask a solver to propose, and checks each proposal before it is used.
 //! - [`proofs`] holds the record of the theorems that Coq has checked.
 //! - [`rho`] is the paper's ρ_d, and [`generate`] samples its two data models.
-#![forbid(unsafe_code)]
 
 pub mod claim;
 pub mod claims;

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use dsverify_checker::exact::text::Text;
 use dsverify_checker::exact::{Optimum, Problem};
-use dsverify_checker::{Diagonal, Rational};
+use dsverify_checker::{Dense, Diagonal, Rational};
 use serde::{Deserialize, Serialize};
 
 /// p/q, for q ≠ 0.
@@ -17,10 +17,12 @@ pub fn float(x: &Rational) -> f64 {
     x.to_f64().value()
 }
 
+/// The exact sum.
 pub fn sum(terms: impl IntoIterator<Item = Rational>) -> Rational {
     terms.into_iter().fold(Rational::ZERO, |sum, term| sum + term)
 }
 
+/// The exact inner product.
 pub fn dot(a: &[Rational], b: &[Rational]) -> Rational {
     sum(a.iter().zip(b).map(|(a, b)| a * b))
 }
@@ -43,17 +45,16 @@ pub fn permutations(n: usize) -> Vec<Vec<usize>> {
     })
 }
 
-/// A square matrix with at least one row, stored as rows of `p/q` strings.
+/// A square [`Dense`] matrix with the algebra that claims need. It has at least one row, and is stored as rows
+/// of `p/q` strings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Vec<Text>>", into = "Vec<Vec<Text>>")]
-pub struct Matrix {
-    n: usize,
-    entries: Vec<Rational>,
-}
+pub struct Matrix(Dense<'static, Rational>);
 
 impl Matrix {
+    /// The n × n matrix with these entries.
     pub fn from_fn(n: usize, mut entry: impl FnMut(usize, usize) -> Rational) -> Self {
-        Self { n, entries: pairs(n).map(|(i, j)| entry(i, j)).collect() }
+        Self(Dense::square(pairs(n).map(|(i, j)| entry(i, j)).collect::<Vec<_>>()))
     }
 
     /// Calls `entry` once for each i ≤ j, and mirrors it.
@@ -73,24 +74,29 @@ impl Matrix {
         Self::from_fn(rows.len(), |i, j| ratio(rows[i][j], denominator))
     }
 
+    /// The number of rows, and of columns.
     pub fn n(&self) -> usize {
-        self.n
+        self.0.rows
     }
 
+    /// All entries, row by row.
     pub fn entries(&self) -> &[Rational] {
-        &self.entries
+        &self.0.values
     }
 
+    /// The entries of row i.
     pub fn row(&self, i: usize) -> &[Rational] {
-        &self.entries[i * self.n..][..self.n]
+        self.0.row(i)
     }
 
+    /// The sum of row i.
     pub fn row_sum(&self, i: usize) -> Rational {
         sum(self.row(i).iter().cloned())
     }
 
+    /// The nearest floats, row by row.
     pub fn to_floats(&self) -> Vec<f64> {
-        self.entries.iter().map(float).collect()
+        self.entries().iter().map(float).collect()
     }
 
     /// The rows and columns `members`.
@@ -100,48 +106,52 @@ impl Matrix {
 
     /// The Frobenius inner product.
     pub fn dot(&self, other: &Self) -> Rational {
-        dot(&self.entries, &other.entries)
+        dot(self.entries(), other.entries())
     }
 
     /// The square of the Frobenius distance.
     pub fn squared_distance(&self, other: &Self) -> Rational {
-        sum(self.entries.iter().zip(&other.entries).map(|(a, b)| (a - b).sqr()))
+        sum(self.entries().iter().zip(other.entries()).map(|(a, b)| (a - b).sqr()))
     }
 
+    /// Each entry times `factor`.
     pub fn scaled(&self, factor: &Rational) -> Self {
-        Self { n: self.n, entries: self.entries.iter().map(|entry| entry * factor).collect() }
+        Self(Dense::square(self.entries().iter().map(|entry| entry * factor).collect::<Vec<_>>()))
     }
 
     /// The first pair at which two matrices of one size differ.
     pub fn first_difference(&self, other: &Self) -> Option<(usize, usize)> {
-        pairs(self.n).find(|&pair| self[pair] != other[pair])
+        pairs(self.n()).find(|&pair| self[pair] != other[pair])
     }
 
+    /// Whether it equals its transpose.
     pub fn is_symmetric(&self) -> bool {
-        pairs(self.n).all(|(i, j)| self[(i, j)] == self[(j, i)])
+        pairs(self.n()).all(|(i, j)| self[(i, j)] == self[(j, i)])
     }
 
     /// Whether it is non-negative with all row and column sums n.
     pub fn is_feasible(&self) -> bool {
-        let n = Rational::from(self.n);
-        let column_sum = |j| sum((0..self.n).map(|i| self[(i, j)].clone()));
-        self.entries.iter().all(|x| *x >= Rational::ZERO)
-            && (0..self.n).all(|i| self.row_sum(i) == n && column_sum(i) == n)
+        let n = Rational::from(self.n());
+        let column_sum = |j| sum((0..self.n()).map(|i| self[(i, j)].clone()));
+        self.entries().iter().all(|x| *x >= Rational::ZERO)
+            && (0..self.n()).all(|i| self.row_sum(i) == n && column_sum(i) == n)
     }
 
     /// K − α1ᵀ − 1αᵀ.
     pub fn slack(&self, alpha: &[Rational]) -> Self {
-        Self::from_fn(self.n, |i, j| &self[(i, j)] - &alpha[i] - &alpha[j])
+        Self::from_fn(self.n(), |i, j| &self[(i, j)] - &alpha[i] - &alpha[j])
     }
 
     /// `[K − α1ᵀ − 1αᵀ]₊/η`, the matrix of equation 3.
     pub fn primal(&self, alpha: &[Rational], eta: &Rational) -> Self {
-        Self { n: self.n, entries: self.slack(alpha).entries.into_iter().map(|z| positive_part(z) / eta).collect() }
+        Self(Dense::square(
+            self.slack(alpha).entries().iter().map(|z| positive_part(z.clone()) / eta).collect::<Vec<_>>(),
+        ))
     }
 
     /// DS-D(K, η) for this K.
     pub fn problem(&self, eta: &Rational) -> Result<Problem, crate::Error> {
-        Problem::new(self.entries.clone(), eta.clone(), Diagonal::Keep)
+        Problem::new(self.entries().to_vec(), eta.clone(), Diagonal::Keep)
     }
 }
 
@@ -155,7 +165,7 @@ impl Index<(usize, usize)> for Matrix {
 
 impl From<&Optimum> for Matrix {
     fn from(optimum: &Optimum) -> Self {
-        Self { n: optimum.matrix().n(), entries: optimum.matrix().to_dense() }
+        Self(Dense::square(optimum.matrix().to_dense()))
     }
 }
 
@@ -167,12 +177,12 @@ impl TryFrom<Vec<Vec<Text>>> for Matrix {
         if n == 0 || rows.iter().any(|row| row.len() != n) {
             return Err("a matrix must be square and not empty");
         }
-        Ok(Self { n, entries: rows.into_iter().flatten().map(|entry| entry.0).collect() })
+        Ok(Self(Dense::square(rows.into_iter().flatten().map(|entry| entry.0).collect::<Vec<_>>())))
     }
 }
 
 impl From<Matrix> for Vec<Vec<Text>> {
     fn from(matrix: Matrix) -> Self {
-        matrix.entries.chunks(matrix.n).map(|row| row.iter().cloned().map(Text).collect()).collect()
+        matrix.entries().chunks(matrix.n()).map(|row| row.iter().cloned().map(Text).collect()).collect()
     }
 }

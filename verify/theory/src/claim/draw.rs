@@ -31,6 +31,7 @@ enum Source {
 }
 
 impl Draw {
+    /// Random choices from this seed.
     pub fn seeded(seed: u64) -> Self {
         Self { source: Source::Random(Box::new(Gen::from_size_and_seed(100, seed))), made: Vec::new() }
     }
@@ -53,10 +54,12 @@ impl Draw {
         raw % options
     }
 
+    /// An integer in this range.
     pub fn integer(&mut self, range: RangeInclusive<i64>) -> i64 {
         range.start() + i64::from(self.below((range.end() - range.start() + 1) as u32))
     }
 
+    /// A size in this range.
     pub fn size(&mut self, range: RangeInclusive<usize>) -> usize {
         range.start() + self.below((range.end() - range.start() + 1) as u32) as usize
     }
@@ -66,6 +69,7 @@ impl Draw {
         self.below(times) == times - 1
     }
 
+    /// One of these options.
     pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
         options[self.size(0..=options.len() - 1)].clone()
     }
@@ -81,6 +85,7 @@ impl Draw {
         range.start() + (range.end() - range.start()) * f64::from(self.below(STEPS)) / f64::from(STEPS - 1)
     }
 
+    /// An order of the numbers below n.
     pub fn permutation(&mut self, n: usize) -> Vec<usize> {
         let mut order: Vec<usize> = (0..n).collect();
         (0..n).for_each(|i| order.swap(i, self.size(i..=n - 1)));

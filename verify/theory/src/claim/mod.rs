@@ -16,6 +16,7 @@ pub use crate::undecided::{Undecided, require};
 
 /// A statement that can be tested on instances of type `I`. `M` names its mutants.
 pub struct Claim<I, M: 'static> {
+    /// The statement, and what is pinned for it.
     pub about: About,
     /// Hand-picked instances, tried before the generated ones.
     pub landmarks: fn() -> Vec<I>,
@@ -36,10 +37,13 @@ pub struct About {
     pub citation: &'static str,
     /// The statement in plain words, on one line.
     pub title: &'static str,
+    /// What the statement assumes. It may hold TeX.
     pub hypothesis: &'static str,
+    /// What it then says. It may hold TeX.
     pub conclusion: &'static str,
     /// The reading tested and the instances used; for a refuted claim, what fails and what still stands.
     pub note: &'static str,
+    /// The arithmetic in which it is judged.
     pub evidence: Evidence,
     /// The pinned verdict. A run never copies it: it fails if it computes another.
     pub expected: Verdict,
@@ -63,7 +67,9 @@ impl About {
         amended_by: None,
         coq: None,
     };
+    /// The defaults for a claim that is judged by enclosures.
     pub const ENCLOSURE: Self = Self { evidence: Evidence::Enclosure, ..Self::EXACT };
+    /// The defaults for a claim that is judged in floats.
     pub const FLOAT: Self = Self { evidence: Evidence::Float, ..Self::EXACT };
 }
 
@@ -90,12 +96,15 @@ pub enum Evidence {
     Float,
 }
 
+/// What a run of many instances says of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// Some instances held, and none was refuted or undecided. That is not a proof.
     Supported,
+    /// Some instance refutes it.
     Refuted,
+    /// None refutes it, but some instance could not be decided.
     Undecided,
     /// No instance met the hypothesis.
     Vacuous,
@@ -104,6 +113,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The name that reports use.
     pub fn name(self) -> &'static str {
         match self {
             Self::Supported => "supported",
@@ -118,6 +128,7 @@ impl Verdict {
 /// How one decided instance ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
+    /// The hypothesis and the conclusion are true.
     Held,
     /// The hypothesis is false.
     Vacuous,
@@ -126,6 +137,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// `Held` if the conclusion is true, and otherwise `Refuted` for this reason.
     pub fn held_if(conclusion: bool, otherwise: impl FnOnce() -> String) -> Self {
         if conclusion { Self::Held } else { Self::Refuted(otherwise()) }
     }
@@ -141,4 +153,5 @@ impl Outcome {
     }
 }
 
+/// The outcome of one instance, or why it has none.
 pub type Judged = Result<Outcome, Undecided>;

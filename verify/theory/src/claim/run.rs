@@ -21,28 +21,39 @@ const MUTANT_TRIES: usize = 5000;
 /// The candidates that shrinking may judge.
 const SHRINK_TRIES: usize = 1500;
 
+/// How to run a claim.
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
+    /// Every generated instance is drawn from it.
     pub seed: u64,
     /// The number of non-vacuous instances wanted.
     pub instances: usize,
+    /// The solvers whose proposals are checked.
     pub solvers: Solvers<'a>,
+    /// May cancel the run.
     pub monitor: &'a Monitor,
 }
 
+/// How many instances ended in each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Counts {
+    /// The hypothesis and the conclusion were true.
     pub held: usize,
+    /// The hypothesis was false.
     pub vacuous: usize,
+    /// Nothing could be decided.
     pub undecided: usize,
+    /// The hypothesis was true and the conclusion false.
     pub refuted: usize,
 }
 
 impl Counts {
+    /// The number of instances.
     pub fn total(self) -> usize {
         self.held + self.vacuous + self.undecided + self.refuted
     }
 
+    /// The verdict that these outcomes add up to.
     pub fn verdict(self) -> Verdict {
         match self {
             Self { refuted: 1.., .. } => Verdict::Refuted,
@@ -53,55 +64,77 @@ impl Counts {
     }
 }
 
+/// A false variant of a claim, and whether an instance refuted it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MutantRun {
+    /// How it differs from the claim.
     pub change: String,
     /// The index of the first instance that killed it; null for a survivor.
     pub killed_by: Option<usize>,
 }
 
+/// All that a run of one claim found.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Run {
+    /// How its instances ended.
     pub counts: Counts,
+    /// One for each false variant.
     pub mutants: Vec<MutantRun>,
     /// The smallest refutation found.
     pub witness: Option<Witness>,
+    /// The first instance that could not be decided.
     pub first_undecided: Option<UndecidedInstance>,
 }
 
+/// An instance that could not be decided.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct UndecidedInstance {
+    /// Its number, for `replay`.
     pub index: usize,
+    /// Why it could not.
     pub cause: String,
 }
 
 /// One instance, judged alone.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Replay {
+    /// The claim's id.
     pub claim: &'static str,
+    /// The seed of the run.
     pub seed: u64,
+    /// The instance's number in that run.
     pub index: usize,
+    /// How it ended.
     pub outcome: Ending,
+    /// Why it is refuted or undecided.
     pub reason: Option<String>,
     /// The mutants that it kills.
     pub kills: Vec<&'static str>,
+    /// The instance, as a witness would store it.
     pub instance: Value,
 }
 
+/// How one instance ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ending {
+    /// The hypothesis and the conclusion are true.
     Held,
+    /// The hypothesis is false.
     Vacuous,
+    /// Nothing could be decided.
     Undecided,
+    /// The hypothesis is true and the conclusion false.
     Refuted,
 }
 
 /// A [`Claim`] with its types erased, so that claims can share a list.
 pub trait Testable: Sync {
+    /// The statement, and what is pinned for it.
     fn about(&self) -> &About;
     /// Fails only if it is cancelled.
     fn run(&self, plan: &Plan) -> Result<Run, Error>;
+    /// Builds one instance of a run again, and judges it.
     fn replay(&self, seed: u64, index: usize, solvers: Solvers) -> Replay;
     /// Judges a stored instance from stored proposals. The outer error says why it is no instance of this claim.
     fn judge_stored(&self, instance: &Value, proposals: &[Proposal]) -> Result<Judged, String>;

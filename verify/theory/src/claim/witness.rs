@@ -9,15 +9,18 @@ use crate::solvers::Proposal;
 /// The version of the stored form of witnesses.
 pub const FORMAT: u32 = 1;
 
+/// An instance that refutes a claim, with all that is needed to see that it does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Witness {
+    /// The version of this file's layout.
     pub format: u32,
     /// The id of the claim that it refutes.
     pub claim: String,
     /// For the reader. Rechecking ignores it and derives its own.
     #[serde(default)]
     pub reason: String,
+    /// The instance, in its claim's own form.
     pub instance: Value,
     /// Each is checked again before it is used.
     #[serde(default)]

@@ -89,15 +89,20 @@ pub static NOTES: &[&About] = &[&km::slides::AS_STATED];
 
 /// Computed figures that a report shows beside a claim. The caption may hold TeX.
 pub struct Illustration {
+    /// What the table shows.
     pub caption: &'static str,
+    /// The columns' names.
     pub header: &'static [&'static str],
+    /// The cells, row by row.
     pub rows: Vec<Vec<String>>,
 }
 
+/// The table that goes beside the claim or note with this id, if it has one.
 pub fn illustration(id: &str) -> Option<Illustration> {
     (id == km::slides::AS_STATED.id).then(km::slides::gap_table)
 }
 
+/// The claim with this id.
 pub fn find(id: &str) -> Option<&'static dyn Testable> {
     ALL.iter().copied().find(|claim| claim.about().id == id)
 }

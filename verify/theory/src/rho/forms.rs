@@ -11,11 +11,14 @@ use super::{Rho, hypergeometric};
 /// Two independent implementations of the regularised incomplete beta function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BetaLibrary {
+    /// The crate statrs.
     Statrs,
+    /// The crate special.
     Special,
 }
 
 impl BetaLibrary {
+    /// Both libraries.
     pub const ALL: [Self; 2] = [Self::Statrs, Self::Special];
 
     /// I_x(a, b), or NaN outside its domain, where one library panics and the other may never return.
@@ -38,6 +41,7 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// ρ_d(α), for the α at which both terms were computed.
     pub fn value(self, alpha: f64) -> f64 {
         self.height - 2.0 * alpha * self.cap
     }

@@ -28,6 +28,7 @@ pub struct Rho {
 /// A point on the graph of ρ_d.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Point {
+    /// The argument α.
     pub alpha: f64,
     /// Zero if it is below the least f64.
     pub rho: f64,
@@ -36,6 +37,7 @@ pub struct Point {
 }
 
 impl Rho {
+    /// ρ_d for this dimension d.
     pub fn new(dimension: u64) -> Result<Self, Error> {
         if !(1..=MAX_DIMENSION).contains(&dimension) {
             return Err(Error::Malformed(format!(
@@ -50,6 +52,7 @@ impl Rho {
         self.mean_height
     }
 
+    /// ρ_d(α).
     pub fn at(self, alpha: f64) -> Result<Point, Error> {
         self.checked(alpha, 0.5 - alpha)
     }

@@ -35,6 +35,7 @@ impl OddRho {
         Self { dimension, coefficients: coefficients.into_iter().map(|c| c / &mass).collect() }
     }
 
+    /// The odd dimension d.
     pub fn dimension(&self) -> usize {
         self.dimension
     }
@@ -44,6 +45,7 @@ impl OddRho {
         &self.coefficients[0]
     }
 
+    /// ρ_d(α), exactly.
     pub fn at(&self, alpha: &Rational) -> Rational {
         let s = alpha * ratio(2, 1);
         if s <= Rational::ZERO {

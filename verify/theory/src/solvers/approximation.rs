@@ -25,7 +25,9 @@ impl Route {
     }
 }
 
+/// A solver of DS-D in floats.
 pub trait FloatProjector: Sync {
+    /// Duals that should earn the route's tolerance.
     fn approximate_duals(&self, affinity: &Affinity, eta: Eta, route: Route) -> Proposed<float::Dual>;
 }
 

@@ -8,6 +8,7 @@ use super::{Oracle, Proposed};
 use crate::matrix::{Matrix, float, pairs, sum};
 use crate::undecided::{Undecided, require};
 
+/// A solver of the linear programs that claims need.
 pub trait LinearSolver: Sync {
     /// The column of each row in a permutation of the greatest total weight. `weights` is n × n, row by row.
     fn assignment(&self, n: usize, weights: &[f64]) -> Proposed<Vec<usize>>;
@@ -19,21 +20,27 @@ pub trait LinearSolver: Sync {
 /// α_i + α_j ≥ `value`, or = `value` if it is tight. The duals of a problem are the solutions of such a system.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PairBound<T> {
+    /// i and j.
     pub pair: (usize, usize),
+    /// The bound.
     pub value: T,
+    /// Whether it must hold with equality.
     pub tight: bool,
 }
 
 impl PairBound<Rational> {
+    /// Whether these duals satisfy it.
     pub fn is_met_by(&self, alpha: &[Rational]) -> bool {
         let total = &alpha[self.pair.0] + &alpha[self.pair.1];
         total == self.value || !self.tight && total > self.value
     }
 }
 
+/// A solution of some bounds, or a proof that there is none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Search {
+    /// Duals that satisfy every bound.
     Point(Vec<f64>),
     /// A multiplier in [−1, 1] for each bound, negative only on tight ones, that sums them to 0 ≥ a positive number.
     Obstruction(Vec<f64>),

@@ -30,10 +30,15 @@ pub type Proposed<T> = Result<T, String>;
 /// One solver of each kind.
 #[derive(Clone, Copy)]
 pub struct Solvers<'a> {
+    /// For DS-D in rationals.
     pub exact: &'a dyn ExactProjector,
+    /// For DS-D in floats.
     pub float: &'a dyn FloatProjector,
+    /// For linear programs.
     pub linear: &'a dyn LinearSolver,
+    /// For the ℓ1 and KL projections.
     pub normaliser: &'a dyn Normaliser,
+    /// For eigenvectors and k-means.
     pub spectral: &'a dyn SpectralSolver,
 }
 
@@ -41,7 +46,9 @@ pub struct Solvers<'a> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Proposal {
+    /// Which question it answers.
     pub kind: String,
+    /// The answer.
     pub value: Value,
 }
 
@@ -52,14 +59,17 @@ pub struct Oracle<'a> {
 }
 
 impl<'a> Oracle<'a> {
+    /// Asks these solvers.
     pub fn live(solvers: Solvers<'a>) -> Self {
         Self { solvers: Some(solvers), proposals: RefCell::default() }
     }
 
+    /// Asks no solver, and takes its answers from these proposals.
     pub fn stored(proposals: &[Proposal]) -> Self {
         Self { solvers: None, proposals: RefCell::new(proposals.to_vec()) }
     }
 
+    /// The proposals that passed their checks.
     pub fn into_proposals(self) -> Vec<Proposal> {
         self.proposals.into_inner()
     }

@@ -7,6 +7,7 @@ use super::{Oracle, Proposed};
 use crate::matrix::{Matrix, ratio};
 use crate::undecided::Undecided;
 
+/// A solver of DS-D in rationals.
 pub trait ExactProjector: Sync {
     /// Duals that prove optimality.
     fn duals(&self, problem: &Problem) -> Proposed<Dual>;
@@ -15,7 +16,9 @@ pub trait ExactProjector: Sync {
 /// The optimum of a problem with a symmetric K, and one of its duals.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Projection {
+    /// The optimum.
     pub a: Matrix,
+    /// A dual that proves it.
     pub alpha: Vec<Rational>,
 }
 
