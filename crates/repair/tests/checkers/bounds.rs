@@ -65,7 +65,7 @@ fn both_checkers_measure_a_candidate_truly() {
         let certified = fast(&planted, &dual);
         let theirs = fast(&planted, &Spoiling::Noise.apply(&planted, rng)).into_matrix();
         let truth = planted.distance_of(&theirs);
-        let candidate = if seed % 2 == 0 { Matrix::square(theirs.to_dense()) } else { theirs.into() };
+        let candidate = if seed.is_multiple_of(2) { Matrix::square(theirs.to_dense()) } else { theirs.into() };
         let intervals = [certified.distance(&candidate, 1.0), reference(&planted, &dual, &certified, Some(&candidate))];
         let holds = intervals.iter().all(|&[low, high]| is_at_most(low, truth) && is_at_most(truth, high));
         holds.then_some(()).ok_or_else(|| format!("{}: {truth:e} in {intervals:?}", planted.name))

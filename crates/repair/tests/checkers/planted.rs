@@ -24,7 +24,7 @@ impl Planted {
     pub fn new(seed: u64) -> Self {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let n = rng.random_range(
-            65..=if seed % 125 == 0 {
+            65..=if seed.is_multiple_of(125) {
                 2000
             } else if seed % 10 == 1 {
                 600

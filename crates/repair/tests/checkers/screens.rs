@@ -21,7 +21,7 @@ fn kernel(rng: &mut ChaCha8Rng) -> Affinity<'static> {
         _ => (Similarity::Rbf { bandwidth: 3.0 }, 1e6),
     };
     let mut coordinate = |share: f64| rng.random_bool(share).then(|| shift + rng.random_range(-1.0..1.0));
-    let points = if n % 3 == 0 {
+    let points = if usize::is_multiple_of(n, 3) {
         let row = |_| (0..dimension).filter_map(|axis| Some((axis, coordinate(0.4)?))).collect::<Vec<_>>();
         Sparse::from_rows([n, dimension], row).into()
     } else {
@@ -35,7 +35,7 @@ fn kernel(rng: &mut ChaCha8Rng) -> Affinity<'static> {
 fn a_screen_lists_exactly_the_pairs_that_reach_their_floors() {
     for_seeds(160, |seed| {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let k = if seed % 2 == 0 { kernel(rng) } else { Planted::new(seed).affinity };
+        let k = if seed.is_multiple_of(2) { kernel(rng) } else { Planted::new(seed).affinity };
         let n = k.n();
         let rows: Vec<f64> = (0..n).map(|i| k.entry(i, rng.random_range(0..n))).collect();
         let columns: Vec<f64> = (0..n).map(|_| [0.0, 0.0, 0.1, -0.1][rng.random_range(0..4)]).collect();
