@@ -210,6 +210,9 @@ fn worst_sum(residuals: Residuals) -> String {
     } else {
         ("column", residuals.worst_column, residuals.column_sum)
     };
+    if miss == 0.0 {
+        return "the sums are right in floats, so the claim is finer than this checker's allowance for rounding".into();
+    }
     format!("{side} {index} (counting from 0) misses its sum by {miss:.3e} of it")
 }
 

@@ -64,7 +64,9 @@ impl Console {
         self.progress.bar.finish_and_clear();
         let text = if self.json { serde_json::to_string(result).map_err(Error::input)? } else { text.to_string() };
         match writeln!(std::io::stdout(), "{}", text.trim_end()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::Unfinished(format!(
+                "the job is done and its files are written, but standard output cannot be written: {error}"
+            ))),
             _ => Ok(()),
         }
     }

@@ -233,3 +233,16 @@ fn junit_holds_only_characters_that_xml_allows() {
     assert!(junit.contains(&format!("name=\"a{}&lt;z\"", "\u{fffd}".repeat(6))), "{junit}");
     assert!(!junit.contains(|c: char| (c < ' ' && c != '\n') || c > '\u{fffd}'), "{junit}");
 }
+
+/// Exit 2 promises that no file was touched.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_standard_output_is_not_bad_input() {
+    let folder = Folder::new();
+    folder.write("k.csv", "0,1\n1,0\n");
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_dsverify"));
+    command.arg("solve").arg(folder.path("k.csv")).args(["--eta", "1", "--out"]).arg(folder.path("a.csv"));
+    let output = command.stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("standard output") && folder.path("a.csv").exists());
+}

@@ -12,6 +12,8 @@ use crate::checker::{Dense, Matrix};
 use crate::{Error, Result, memory};
 pub use distances::rbf_of_distances;
 
+/// The least bandwidth that the checkers take.
+const LEAST_BANDWIDTH: f64 = 1e-100;
 /// A centre is the median of at most this many points.
 const CENTRE_POINTS: usize = 255;
 /// The ridge that Ding et al. use for LSR.
@@ -141,6 +143,18 @@ fn centre_exactly(points: &mut [f64], dimension: usize) {
     points.chunks_mut(dimension).for_each(|point| point.iter_mut().zip(&centre).for_each(|(x, middle)| *x -= middle));
 }
 
+/// Points that all coincide have the same K at any bandwidth.
+fn default_bandwidth(kernel: &Kernel) -> Result<f64> {
+    let differs = |i: usize| !kernel.points.row(i).eq(kernel.points.row(0));
+    match median_squared_distance(kernel) {
+        Some(median) if median >= LEAST_BANDWIDTH => Ok(median),
+        None if !(0..kernel.n()).any(|i| differs(i) && kernel.squared_distance(0, i) == 0.0) => Ok(1.0),
+        _ => Err(Error::Input(format!(
+            "the points' squared distances are below {LEAST_BANDWIDTH:e}; multiply all coordinates by a large number"
+        ))),
+    }
+}
+
 /// Over pairs of distinct points, at evenly spread distances in the list.
 fn median_squared_distance(n: usize, squared_distance: impl Fn(usize, usize) -> f64) -> f64 {
     let pairs = n * (n - 1);
@@ -149,7 +163,7 @@ fn median_squared_distance(n: usize, squared_distance: impl Fn(usize, usize) -> 
         let (first, gap) = (pair % n, 1 + pair / n);
         squared_distance(first, (first + gap) % n)
     });
-    lower_median(squared.filter(|&distance| distance > 0.0).collect()).unwrap_or(1.0)
+    lower_median(squared.filter(|&distance| distance > 0.0).collect())
 }
 
 fn lower_median(mut values: Vec<f64>) -> Option<f64> {

@@ -16,6 +16,8 @@ const BYTES_PER_PAIR: f64 = 800.0;
 const ROUNDS: usize = 4;
 /// After the first round, entries this many t below active are all alike to the optimum.
 const DEPTH: f64 = 100.0;
+/// An entry this many times the size of its row's best one, and negative, is meant to forbid its pair.
+const FORBIDDING: f64 = 1e6;
 /// Entries up to this share of the tolerance, or of the loosest one, are left out of A.
 const NEGLIGIBLE_SHARE: f64 = 1e-6;
 const LOOSEST_TOLERANCE: f64 = 1e-3;
@@ -32,7 +34,8 @@ pub(super) fn solve(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Mon
     }
     memory::admit("the QP", BYTES_PER_PAIR * (n * n) as f64)?;
     affinity.check_entries()?;
-    let (k, t) = (affinity.to_dense(), n as f64 * eta.get());
+    let (mut k, t) = (affinity.to_dense(), n as f64 * eta.get());
+    k.chunks_mut(n).for_each(|row| soften_forbidding(row, t));
     let pairs: Vec<(usize, usize)> =
         (0..n * n).map(|at| (at / n, at % n)).filter(|&(i, j)| affinity.diagonal().allows(i, j)).collect();
     let rows: Vec<f64> = k.chunks(n).map(|row| row.iter().sum::<f64>() / n as f64).collect();
@@ -56,6 +59,14 @@ pub(super) fn solve(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Mon
         best = if next.error_bound() < best.error_bound() { next } else { best };
     }
     Ok(best)
+}
+
+/// Raises a row's hugely negative entries to a level that forbids their pairs as surely, but leaves the rest some digits.
+fn soften_forbidding(row: &mut [f64], t: f64) {
+    // The best entry may be a zeroed diagonal, so the best one that is not zero gives the size.
+    let best = row.iter().copied().filter(|&k| k != 0.0).fold(f64::NEG_INFINITY, f64::max);
+    let least = -FORBIDDING * (best.abs() + t);
+    row.iter_mut().for_each(|k| *k = k.max(least));
 }
 
 /// Clarabel's multipliers of the row and column sums, whatever status it ends with.

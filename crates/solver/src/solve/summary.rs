@@ -67,7 +67,7 @@ impl Summary {
     pub fn of(solution: &Solution, diagonal: Diagonal, method: Method, seconds: f64) -> Self {
         let Solution { eta, certified, tolerance, .. } = solution;
         let exact = Self::of_matrix(certified.matrix(), eta.get(), diagonal, seconds);
-        let notes = [missed_neighbors(solution, exact.nonzeros_per_row), missed_tolerance(solution)];
+        let notes = [missed_neighbors(solution, exact.nonzeros_per_row), missed_tolerance(solution, method)];
         Self {
             method,
             exact: false,
@@ -110,56 +110,34 @@ impl Summary {
 
 fn missed_neighbors(solution: &Solution, reached: f64) -> Option<String> {
     let Target::Neighbors(wanted) = solution.target else { return None };
-    ((reached / wanted - 1.0).abs() > NOTABLE_MISS).then(|| {
-        format!(
-            "{wanted} non-zeros per row were asked for, and the nearest count found is {reached:.2}: entries of K tie, \
-             or differ too little to be told apart."
-        )
-    })
+    if (reached / wanted - 1.0).abs() <= NOTABLE_MISS {
+        return None;
+    }
+    let matrix = solution.certified.matrix();
+    let is_on_diagonal = |i: &usize| matrix.get(*i, *i).is_some_and(|&entry| 2.0 * entry > matrix.n() as f64);
+    let cause = if 2 * (0..matrix.n()).filter(is_on_diagonal).count() > matrix.n() {
+        "Most of the mass lies on the diagonal; forbidding the diagonal may help."
+    } else {
+        "The count jumps or stands still as eta changes if entries tie, are forbidden, or differ too little."
+    };
+    Some(format!("{wanted} non-zeros per row were asked for, and the nearest count found is {reached:.2}. {cause}"))
 }
 
-fn missed_tolerance(solution: &Solution) -> Option<String> {
+fn missed_tolerance(solution: &Solution, method: Method) -> Option<String> {
     if solution.reached() {
         return None;
     }
     let duals = solution.certified.dual().rounded();
     let largest = duals.rows.iter().chain(&duals.columns).fold(0.0, |largest, dual| dual.abs().max(largest));
-    let share = duals.rows.len() as f64 * solution.eta.get() / largest;
-    Some(if share < RESOLVED_SHARE {
-        format!(
-            "n·eta is only {share:.0e} of the entries that the answer depends on, which is too fine for floats. \
-             Use a larger eta, or the exact path."
-        )
+    let cause = if method == Method::Qp {
+        "The QP path could go no further. The dual path is more accurate."
+    } else if duals.rows.len() as f64 * solution.eta.get() < RESOLVED_SHARE * largest {
+        "n·eta is too small beside K's entries for floats; use a larger eta, or the exact path. If hugely negative \
+         entries forbid pairs, see that every row and column keeps enough others."
     } else if solution.certified.error_bound() < RESOLVED_SHARE {
-        "Rounding keeps the bound from going lower. Use a larger tolerance, or the exact path.".into()
+        "Rounding keeps the bound from going lower. Use a larger tolerance, or the exact path."
     } else {
-        "The solver did not converge. A larger eta is easier.".into()
-    })
-}
-
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { n, eta, error_bound, tolerance, nonzeros_per_row, components, seconds, .. } = *self;
-        // Rounded up, so that the printed bound is a bound too.
-        let bound = error_bound * 1.05;
-        match () {
-            _ if error_bound == 0.0 => writeln!(f, "exact optimum"),
-            _ if self.exact => writeln!(f, "exact optimum; as floats it is within {bound:.1e}"),
-            _ if error_bound <= tolerance => writeln!(f, "proved within {bound:.1e} of the optimum"),
-            _ => writeln!(f, "tolerance {tolerance:e} NOT reached: proved only within {bound:.1e} of the optimum"),
-        }?;
-        writeln!(f, "n = {n}, eta = {eta:?}, solved in {seconds:.4} s")?;
-        write!(f, "non-zeros per row: {nonzeros_per_row:.2}; components: {components}")?;
-        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))?;
-        match self.support {
-            Some(SupportCounts::Proved { positive, undecided }) => {
-                write!(
-                    f,
-                    "\nsupport: {positive} entries proved positive, {undecided} undecided, all others proved zero"
-                )
-            }
-            Some(SupportCounts::Unknown) => write!(f, "\nsupport: floats cannot decide it here; --exact can"),
-            None => Ok(()),
-        }
-    }
+        "The solver did not converge. A larger eta is easier."
+    };
+    Some(cause.into())
 }

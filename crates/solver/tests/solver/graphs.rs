@@ -70,6 +70,18 @@ fn graphs_with_ties_are_certified_and_stay_sparse() {
     });
 }
 
+#[test]
+fn a_graph_that_is_stored_densely_gets_the_same_answer() {
+    for_seeds(7, |seed| {
+        let sparse = graph(SHAPES[seed as usize], 800, false, Diagonal::Keep, &mut ChaCha8Rng::seed_from_u64(seed));
+        let dense = Affinity::dense(sparse.to_dense(), Diagonal::Keep).unwrap();
+        let [from_sparse, from_dense] =
+            [sparse, dense].map(|k| solve(&k, eta_for(0.01, 800), &Options::default()).unwrap());
+        let is_same = from_dense.reached() && from_dense.certified.matrix() == from_sparse.certified.matrix();
+        is_same.then_some(()).ok_or_else(|| format!("{:?}", SHAPES[seed as usize]))
+    });
+}
+
 /// At nη = 2 every dual of a ring is zero, so all n² zeros are on the edge of being active.
 #[test]
 fn a_tie_of_all_the_zeros_costs_no_memory() {

@@ -71,3 +71,12 @@ fn sparse_points_stay_sparse_and_give_the_same_kernel() {
         assert!(pairs(20).all(|(i, j)| (from_dense.entry(i, j) - from_sparse.entry(i, j)).abs() < 1e-14), "{name:?}");
     }
 }
+
+#[test]
+fn points_too_close_for_any_bandwidth_are_refused_unless_they_coincide() {
+    let prepare = |scale: f64| KernelChoice::from(KernelName::Rbf).prepare(vec![0.0, scale, 3.0 * scale], 1);
+    assert!(prepare(0.0).is_ok() && prepare(1e-40).is_ok());
+    for scale in [1e-60, 1e-170] {
+        assert!(prepare(scale).unwrap_err().to_string().contains("multiply all coordinates"));
+    }
+}

@@ -68,6 +68,11 @@ fn a_huge_negative_entry_only_forbids_its_pair() {
         let [_, high] = moderate.certified.distance(&solution.certified.matrix().into(), 1.0);
         require(solution.reached() && high < 3e-9, &case, (solution.certified.error_bound(), high))?;
 
+        if n <= 40 {
+            let by_qp = case.solve(&Options { method: Method::Qp, ..Options::default() });
+            require(by_qp.reached(), &case, ("qp", by_qp.certified.error_bound()))?;
+        }
+
         let wanted = (n as f64 * (1.0 - share) / 8.0).max(2.0);
         let chosen = solve(&case.affinity, Target::Neighbors(wanted), &Options::default()).unwrap();
         let is_near = n < 50 || (count(&chosen) / wanted - 1.0).abs() < 0.05;

@@ -4,7 +4,7 @@
 //!
 //! - For a dense K or a kernel (`screened`), a sweep or two estimates the duals (`start`). The checker's own screen
 //!   then lists the pairs near to being active, and `springs` stand in for the rest.
-//! - For a sparse K (`sparse`), the list is K's stored entries, and the `unstored` zeros are summed in closed form.
+//! - For a K that is mostly zeros (`sparse`), the list is its other entries, and the `unstored` zeros are summed in closed form.
 //!
 //! Either is a `path` along which t can move. `neighbors` searches it, and `finish` takes it to a certified answer.
 
@@ -18,6 +18,7 @@ mod newton;
 mod path;
 mod screened;
 mod sparse;
+mod sparse_k;
 mod springs;
 mod start;
 mod sweep;
@@ -28,6 +29,7 @@ pub use capacity::max_pairs;
 use finish::finish;
 use screened::ScreenedPath;
 use sparse::SparsePath;
+use sparse_k::SparseK;
 use start::Estimator;
 
 use crate::checker::float::{Certified, strips};
@@ -40,8 +42,8 @@ const FEWEST_STARTING_PAIRS: usize = 3;
 pub fn solve(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Monitor) -> Result<Certified> {
     let t = affinity.n() as f64 * eta.get();
     on_pool(affinity, || {
-        if affinity.as_sparse().is_some() {
-            return finish(&mut SparsePath::for_mass(affinity, t, monitor)?, eta, tolerance);
+        if let Some(k) = SparseK::of(affinity)? {
+            return finish(&mut SparsePath::for_mass(k, t, monitor)?, eta, tolerance);
         }
         let start = Estimator::new(affinity, monitor)?.for_mass(t)?;
         finish(&mut ScreenedPath::new(affinity, start, monitor)?, eta, tolerance)
@@ -60,13 +62,13 @@ pub fn solve_for_neighbors(
     if !(1.0..=most).contains(&wanted) {
         return Err(Error::Input(format!("neighbors is {wanted}; here a row can have from 1 to {most} non-zeros")));
     }
+    capacity::admit(wanted * n, affinity.n())?;
     let count = (wanted.round() as usize).max(FEWEST_STARTING_PAIRS);
     on_pool(affinity, || {
-        if affinity.as_sparse().is_some() {
-            let (mut path, scale) = SparsePath::for_count(affinity, count, monitor)?;
+        if let Some(k) = SparseK::of(affinity)? {
+            let (mut path, scale) = SparsePath::for_count(k, count, monitor)?;
             return neighbors::solve(&mut path, wanted, scale, tolerance);
         }
-        capacity::admit(wanted * n, affinity.n())?;
         let (start, scale) = Estimator::new(affinity, monitor)?.for_count(count)?;
         neighbors::solve(&mut ScreenedPath::new(affinity, start, monitor)?, wanted, scale, tolerance)
     })

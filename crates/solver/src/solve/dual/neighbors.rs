@@ -25,9 +25,9 @@ const BRACKET_MARGIN: f64 = 0.1;
 const NARROWEST_BRACKET: f64 = 2e-3;
 /// The least t that is tried, as a share of the size of the entries that matter.
 const LEAST_SHARE: f64 = 1e-12;
-/// If the chosen η cannot be certified, it grows by this factor, at most this many times.
+/// If the chosen η cannot be certified, this many times it is tried, then the square of that, and so on.
 const BACK_OFF: f64 = 100.0;
-const MAX_BACK_OFFS: usize = 6;
+const MAX_BACK_OFFS: u32 = 6;
 
 #[derive(Clone, Copy)]
 struct Trial {
@@ -41,11 +41,11 @@ pub fn solve(path: &mut impl Path, wanted: f64, scale: f64, tolerance: f64) -> R
     let chosen = search(path, wanted, scale)?;
     let first = finish(path, chosen, tolerance)?;
     if first.error_bound() > tolerance {
-        for back_offs in 1..=MAX_BACK_OFFS {
+        for back_offs in 0..MAX_BACK_OFFS {
             if !path.is_usable() {
                 break;
             }
-            let eta = four_digits(chosen.get() * BACK_OFF.powi(back_offs as i32));
+            let eta = four_digits(chosen.get() * BACK_OFF.powi(1 << back_offs));
             match finish(path, eta, tolerance) {
                 Ok(answer) if answer.error_bound() <= tolerance => return Ok((eta, answer)),
                 Ok(_) => {}
@@ -77,8 +77,10 @@ fn search(path: &mut impl Path, wanted: f64, scale: f64) -> Result<Eta> {
         let miss = (count.max(1.0) / wanted).ln();
         trials.push(Trial { eta, miss });
         let is_full = count >= n - 1.0;
-        let is_stuck =
-            !is_full && trials.iter().rev().take_while(|trial| (trial.miss - miss).abs() <= CLOSE).count() >= PATIENCE;
+        let is_bracketed = trials.iter().any(|trial| (trial.miss > 0.0) != (miss > 0.0));
+        let is_stuck = !is_bracketed
+            && !is_full
+            && trials.iter().rev().take_while(|trial| (trial.miss - miss).abs() <= CLOSE).count() >= PATIENCE;
         match next_step(&trials) {
             Some(step) if miss.abs() > CLOSE && !is_stuck => eta = four_digits((eta.get() * step.exp()).max(least)),
             _ => break,
