@@ -15,7 +15,7 @@ pub fn rbf_of_distances(distances: Matrix, bandwidth: Option<f64>) -> Result<(Ma
         return Err(Error::Input(format!("the distance in row {i}, column {j} (counting from 0) is {d}")));
     }
     let bandwidth = bandwidth.unwrap_or_else(|| match &distances {
-        Matrix::Dense(dense) => median_squared_distance(dense.rows, |i, j| dense.get(i, j).powi(2)),
+        Matrix::Dense(dense) => median_squared_distance(dense.rows, |i, j| dense.get(i, j).powi(2)).unwrap_or(1.0),
         Matrix::Sparse(_) => lower_median(distances.entries().map(|(_, _, d)| d * d).collect()).unwrap_or(1.0),
     });
     if !(bandwidth > 0.0 && bandwidth.is_finite()) {

@@ -81,8 +81,7 @@ impl KernelChoice {
             KernelName::AbsInner => Similarity::AbsInner,
             KernelName::Cosine => Similarity::Inner,
             KernelName::Rbf => {
-                let median = || median_squared_distance(n, |i, j| kernel.squared_distance(i, j));
-                Similarity::Rbf { bandwidth: self.bandwidth.unwrap_or_else(median) }
+                Similarity::Rbf { bandwidth: self.bandwidth.map_or_else(|| default_bandwidth(&kernel), Ok)? }
             }
             KernelName::Lsr => {
                 memory::admit("the points, which lsr needs with all their zeros,", 8.0 * n as f64 * dimension as f64)?;
@@ -146,7 +145,7 @@ fn centre_exactly(points: &mut [f64], dimension: usize) {
 /// Points that all coincide have the same K at any bandwidth.
 fn default_bandwidth(kernel: &Kernel) -> Result<f64> {
     let differs = |i: usize| !kernel.points.row(i).eq(kernel.points.row(0));
-    match median_squared_distance(kernel) {
+    match median_squared_distance(kernel.n(), |i, j| kernel.squared_distance(i, j)) {
         Some(median) if median >= LEAST_BANDWIDTH => Ok(median),
         None if !(0..kernel.n()).any(|i| differs(i) && kernel.squared_distance(0, i) == 0.0) => Ok(1.0),
         _ => Err(Error::Input(format!(
@@ -156,7 +155,7 @@ fn default_bandwidth(kernel: &Kernel) -> Result<f64> {
 }
 
 /// Over pairs of distinct points, at evenly spread distances in the list.
-fn median_squared_distance(n: usize, squared_distance: impl Fn(usize, usize) -> f64) -> f64 {
+fn median_squared_distance(n: usize, squared_distance: impl Fn(usize, usize) -> f64) -> Option<f64> {
     let pairs = n * (n - 1);
     let sampled = pairs.min(MEDIAN_PAIRS);
     let squared = (0..sampled).map(|k| (k as u128 * pairs as u128 / sampled as u128) as usize).map(|pair| {

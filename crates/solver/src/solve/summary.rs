@@ -141,3 +141,30 @@ fn missed_tolerance(solution: &Solution, method: Method) -> Option<String> {
     };
     Some(cause.into())
 }
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { n, eta, error_bound, tolerance, nonzeros_per_row, components, seconds, .. } = *self;
+        // Rounded up, so that the printed bound is a bound too.
+        let bound = error_bound * 1.05;
+        match () {
+            _ if error_bound == 0.0 => writeln!(f, "exact optimum"),
+            _ if self.exact => writeln!(f, "exact optimum; as floats it is within {bound:.1e}"),
+            _ if error_bound <= tolerance => writeln!(f, "proved within {bound:.1e} of the optimum"),
+            _ => writeln!(f, "tolerance {tolerance:e} NOT reached: proved only within {bound:.1e} of the optimum"),
+        }?;
+        writeln!(f, "n = {n}, eta = {eta:?}, solved in {seconds:.4} s")?;
+        write!(f, "non-zeros per row: {nonzeros_per_row:.2}; components: {components}")?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))?;
+        match self.support {
+            Some(SupportCounts::Proved { positive, undecided }) => {
+                write!(
+                    f,
+                    "\nsupport: {positive} entries proved positive, {undecided} undecided, all others proved zero"
+                )
+            }
+            Some(SupportCounts::Unknown) => write!(f, "\nsupport: floats cannot decide it here; --exact can"),
+            None => Ok(()),
+        }
+    }
+}

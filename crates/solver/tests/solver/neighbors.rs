@@ -110,3 +110,14 @@ fn a_narrow_kernel_gets_a_certified_answer_and_says_what_count_it_reached() {
         (solution.reached() && says_so).then_some(()).ok_or(text)
     });
 }
+
+/// Orthogonal points have one non-zero in a row, or all. The search must not build the second answer to learn that.
+#[test]
+fn a_count_within_a_jump_gets_the_sparse_side_of_it() {
+    let n = 3000;
+    let points = dsverify_checker::Sparse::from_rows([n, n], |i| [(i, 1.0)]);
+    let k =
+        Affinity::kernel(KernelChoice::from(KernelName::Cosine).prepare_rows(points).unwrap(), Diagonal::Keep).unwrap();
+    let solution = solve(&k, Target::Neighbors(5.0), &Options::default()).unwrap();
+    assert!(solution.reached() && count(&solution) == 1.0, "{}", count(&solution));
+}

@@ -23,6 +23,8 @@ const UNRESPONSIVE: f64 = 0.6;
 const BRACKET_MARGIN: f64 = 0.1;
 /// Trials this close in ln t have a jump between them, and hardly an η of four digits.
 const NARROWEST_BRACKET: f64 = 2e-3;
+/// A trial is given up once it needs this many times the pairs that are wanted, or that the search began with.
+const HOPELESS: f64 = 100.0;
 /// The least t that is tried, as a share of the size of the entries that matter.
 const LEAST_SHARE: f64 = 1e-12;
 /// If the chosen η cannot be certified, this many times it is tried, then the square of that, and so on.
@@ -38,7 +40,11 @@ struct Trial {
 
 /// The answer whose count came closest among those that could be certified. `scale` is the size of a row's best entry.
 pub fn solve(path: &mut impl Path, wanted: f64, scale: f64, tolerance: f64) -> Result<(Eta, Certified)> {
+    let n = path.affinity().n() as f64;
+    let first_count = path.iterate().graph.pairs() as f64 / n;
+    path.limit_pairs(HOPELESS * wanted.max(first_count) * n);
     let chosen = search(path, wanted, scale)?;
+    path.limit_pairs(f64::INFINITY);
     let first = finish(path, chosen, tolerance)?;
     if first.error_bound() > tolerance {
         for back_offs in 0..MAX_BACK_OFFS {
@@ -67,7 +73,7 @@ fn search(path: &mut impl Path, wanted: f64, scale: f64) -> Result<Eta> {
         let before = path.t();
         let count = match path.solve(n * eta.get(), PRECISION) {
             Ok(_) => path.iterate().mean_degree(),
-            // An answer past memory has too many non-zeros, which is all that the search needs to know.
+            // An answer past the limit has too many non-zeros, which is all that the search needs to know.
             Err(Error::TooLarge(_)) if path.is_usable() => {
                 path.set_t(before);
                 n

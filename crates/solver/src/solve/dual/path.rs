@@ -34,6 +34,9 @@ pub trait Path {
 
     fn set_t(&mut self, t: f64);
 
+    /// From now on, a t that needs more listed pairs than this fails as too large.
+    fn limit_pairs(&mut self, _most: f64) {}
+
     /// Whether the path can go on after it ran out of memory.
     fn is_usable(&self) -> bool {
         true

@@ -10,7 +10,7 @@ use super::path::Path;
 use super::springs::Springs;
 use super::start::Start;
 use crate::checker::float::{Certified, Screen};
-use crate::{Affinity, Eta, Monitor, Result};
+use crate::{Affinity, Error, Eta, Monitor, Result};
 
 const MAX_SCREENS: usize = 60;
 /// A dual that fell below its floor gets a margin of this many times its fall, but at most this many times as wide.
@@ -41,6 +41,7 @@ pub struct ScreenedPath<'a> {
     affinity: &'a Affinity<'a>,
     monitor: &'a Monitor,
     t: f64,
+    most_pairs: f64,
     /// Absent only while K is being screened, so that two screens never share memory.
     state: Option<State>,
 }
@@ -61,7 +62,7 @@ struct Position {
 impl<'a> ScreenedPath<'a> {
     pub fn new(affinity: &'a Affinity, start: Start, monitor: &'a Monitor) -> Result<Self> {
         let Start { t, duals, margins, active_pairs } = start;
-        let mut path = Self { affinity, monitor, t, state: None };
+        let mut path = Self { affinity, monitor, t, most_pairs: f64::INFINITY, state: None };
         path.screen(Position { corrections: vec![0.0; duals.len()], offsets: duals, margins, active_pairs })?;
         Ok(path)
     }
@@ -132,6 +133,9 @@ impl<'a> ScreenedPath<'a> {
             position.margins.iter_mut().for_each(|margin| *margin /= NARROWING);
             expected = forecast(position)?;
         }
+        if expected > self.most_pairs {
+            return Err(Error::TooLarge(format!("about {expected:.0} pairs would be listed")));
+        }
         capacity::admit(expected, n)
     }
 }
@@ -153,6 +157,10 @@ impl Path for ScreenedPath<'_> {
 
     fn set_t(&mut self, t: f64) {
         self.t = t;
+    }
+
+    fn limit_pairs(&mut self, most: f64) {
+        self.most_pairs = most;
     }
 
     fn is_usable(&self) -> bool {

@@ -8,15 +8,13 @@ use super::graph::{Graph, sides};
 use super::newton::{Descent, Iterate, largest};
 use super::path::Path;
 use super::sparse_k::SparseK;
-use super::threshold::{entry_scale, median, rise_to_mass};
+use super::threshold::{SHARE_OF_MASS, entry_scale, median, rise_to_mass};
 use super::unstored::UnstoredZeros;
 use crate::checker::float::{Certified, Dual, two_sum};
 use crate::{Affinity, Diagonal, Error, Eta, Monitor, Result};
 
 /// A solve starts at a t that gives a row about this many active pairs, unless its own t gives more.
 const COMFORTABLE_PAIRS: usize = 4;
-/// A start takes this share of the mass at which a row would reach its next entry, which may be all of its zeros.
-const SHARE_OF_MASS: f64 = 0.5;
 /// The masses of this many rows give the typical one.
 const SAMPLED_ROWS: usize = 1024;
 /// Lifting the duals clear of tied zeros may use up this share of the tolerance.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::capacity;
 use super::sweep::Sweep;
-use super::threshold::{Quota, SAMPLED, Threshold, entry_scale, median};
+use super::threshold::{Quota, SAMPLED, SHARE_OF_MASS, Threshold, entry_scale, median};
 use crate::checker::affinity::Kernel;
 use crate::checker::float::Ceilings;
 use crate::{Affinity, Monitor, Result};
@@ -100,8 +100,11 @@ impl<'a> Estimator<'a> {
 
     /// The median mass of a row's best `count` entries above its next one, over the rows where they do not all tie.
     fn typical_mass(&mut self, count: usize) -> Result<f64> {
-        self.sweep(Quota::Count(count.min(self.affinity.n().saturating_sub(2)).max(1)))?;
-        Ok(median(self.thresholds.iter().map(|node| node.mass).filter(|&mass| mass > 0.0).collect()).unwrap_or(0.0))
+        let count = count.min(self.affinity.n().saturating_sub(2)).max(1);
+        self.sweep(Quota::Count(count))?;
+        // A row falls short of the count where its next entries tie. At its whole mass they would all become active.
+        let mass = |node: &Threshold| if node.count < count { SHARE_OF_MASS * node.mass } else { node.mass };
+        Ok(median(self.thresholds.iter().map(mass).filter(|&mass| mass > 0.0).collect()).unwrap_or(0.0))
     }
 
     /// Sweeps until the duals settle. Where rows compete for the same columns that is slow, and a larger t helps.

@@ -9,6 +9,8 @@ use crate::checker::sums::sum_over;
 
 /// How many of a row's active columns are remembered.
 pub const SAMPLED: usize = 12;
+/// A start takes this share of the mass at which a row would reach its next entry, which may be all of its zeros.
+pub const SHARE_OF_MASS: f64 = 0.5;
 /// A list is pruned once it has grown by half, and by this many entries more than twice the last row's count.
 const LEAST_GROWTH: usize = 32;
 /// The trend is a running mean over about this many rows.
