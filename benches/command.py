@@ -48,6 +48,11 @@ def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def print_title(title: str, script: str) -> None:
+    """Starts a page for docs/timings."""
+    print(f"# {title}\n\nWritten by `benches/{Path(script).name}`. [Speed](../speed.md) has the method.\n")
+
+
 def print_heading(*cells: str) -> None:
     print_row(*cells)
     print("|---" * len(cells) + "|", flush=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import scipy.io
-from command import binary, duration, print_heading, print_row, run
+from command import binary, duration, print_heading, print_row, print_title, run
 from inputs import Array, abs_inner, labels_of, subspace_points
 from scipy import sparse
 
@@ -99,6 +99,7 @@ def time_call(call: str, folder: Path) -> None:
 
 def main() -> None:
     binary()
+    print_title("Every feature", __file__)
     with tempfile.TemporaryDirectory() as name:
         folders = {n: Path(name, str(n)) for n in (*DENSE_SIZES, *POINT_SIZES, *SMALL_SIZES)}
         for n, folder in folders.items():

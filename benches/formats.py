@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from command import binary, duration, fastest_solve, print_heading, print_row, run
+from command import binary, duration, fastest_solve, print_heading, print_row, print_title, run
 from scipy import io, sparse
 
 REPEATS = 5
@@ -56,6 +56,7 @@ def write_files(folder: Path, n: int) -> None:
 
 
 def main() -> None:
+    print_title("Reading files", __file__)
     n = int(sys.argv[1]) if len(sys.argv) > 1 else 4000
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

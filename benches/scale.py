@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from command import duration, fastest_solve, print_heading, print_row
+from command import duration, fastest_solve, print_heading, print_row, print_title
 from inputs import Array, Input, subspace_points
 from scipy.sparse import coo_array, save_npz
 from threadpoolctl import threadpool_limits
@@ -73,6 +73,7 @@ def graph(folder: Path) -> None:
 
 
 def main() -> None:
+    print_title("At scale", __file__)
     print_heading("Input", "Time", "Which is", "Gain from two threads", "Peak memory")
     with tempfile.TemporaryDirectory() as name:
         for case in (

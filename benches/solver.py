@@ -10,7 +10,7 @@ from pathlib import Path
 import dsverify
 import numpy as np
 import peers
-from command import duration, fastest_solve, print_heading, print_row
+from command import duration, fastest_solve, print_heading, print_row, print_title
 from inputs import SUITES, Input
 
 
@@ -45,9 +45,10 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", default=list(SUITES), help=f"any of {', '.join(SUITES)}")
     parser.add_argument("--limit", type=float, default=120, help="seconds allowed for one call of a peer")
     arguments = parser.parse_args()
+    print_title("Beside POT and RegOT", __file__)
     print(f"POT {version('pot')}, RegOT {version('regot')}")
     for suite in arguments.suites:
-        print(f"\n{suite}\n")
+        print(f"\n## {suite}\n")
         ours, theirs = ("dsverify", "Proved bound"), ("Faster peer", "Its time", "Its true error")
         print_heading("Input", "n", "η", "Non-zeros per row", *ours, *theirs, "Ratio", "Command")
         with tempfile.TemporaryDirectory() as folder:

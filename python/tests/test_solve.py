@@ -106,3 +106,12 @@ def test_a_kernel_gives_the_answer_of_its_matrix():
     assert solution.nonzeros_per_row == pytest.approx(12, rel=0.02)
     assert solution.support.positive == solution.matrix.nnz
     dsverify.assert_optimal(abs(unit @ unit.T), solution.matrix, solution.eta, diagonal="zero", tol=1e-8)
+
+
+def test_recheck_names_its_checker_and_calls_a_loose_bound_weak(k, tmp_path):
+    dsverify.solve(k, ETA, certificate=tmp_path / "c.json")
+    for fast, checker in [(False, "reference"), (True, "fast")]:
+        result = dsverify.recheck(tmp_path / "c.json", fast=fast)
+        assert (result.verdict, result.checker) == ("valid", checker)
+        assert 0 < result.error_bound <= 1e-9
+        assert dsverify.recheck(tmp_path / "c.json", fast=fast, tol=result.error_bound / 2).verdict == "weak"
