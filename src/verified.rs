@@ -17,7 +17,7 @@ use crate::checker::certificate::{Claim, ExactClaim, FloatClaim};
 use crate::checker::exact::{common_denominator, numerator_over};
 use crate::checker::reference::Feasible;
 use crate::crosscheck::{check_size, convention};
-use crate::{Error, Matrix, Monitor, Rational, Result, RowSum, Sparse, recheck, repair};
+use crate::{Dense, Error, Matrix, Monitor, Rational, Result, RowSum, Sparse, recheck, repair};
 
 /// All n² entries of a kernel are sent, which for this many points takes a few minutes.
 const MAX_KERNEL_POINTS: usize = 20_000;
@@ -27,6 +27,8 @@ const MAX_KERNEL_POINTS: usize = 20_000;
 pub struct Candidate<'a> {
     /// Its entries.
     pub matrix: &'a Matrix<'a>,
+    /// Its entries before they were rounded to floats. If they are known, they are judged instead.
+    pub exact: Option<&'a Dense<'a, Rational>>,
     /// What its rows should sum to. By default it is recognised.
     pub row_sum: Option<RowSum>,
 }
@@ -81,7 +83,7 @@ impl<'a> Transcript<'a> {
             for j in columns {
                 out.write_all(&(j as u32).to_be_bytes())?;
                 self.k(i, j).write(out)?;
-                Number::Float(self.candidate.map_or(0.0, |candidate| candidate.matrix.get(i, j))).write(out)?;
+                self.given(i, j).write(out)?;
                 self.feasible.counts.get(i, j).map_or(Number::Float(0.0), Number::Count).write(out)?;
             }
         }
@@ -96,10 +98,13 @@ impl<'a> Transcript<'a> {
             Claim::Float(float) => [float.error_bound, float.dual.negligible],
         }
         .map(exactly);
-        let row_sum = candidate.and_then(|Candidate { matrix, row_sum }| row_sum.or_else(|| convention(matrix, n)));
+        let row_sum = candidate.and_then(|Candidate { matrix, row_sum, .. }| row_sum.or_else(|| convention(matrix, n)));
         let factor = exactly(row_sum.unwrap_or_default().divisor(n));
         let given_places = candidate.and_then(|candidate| candidate.matrix.entries().map(|(.., x)| places(x)).max());
-        let given_denominator = UBig::ONE << given_places.unwrap_or(0);
+        let given_denominator = match candidate.and_then(|candidate| candidate.exact) {
+            Some(exact) => common_denominator(exact.values.iter()),
+            None => UBig::ONE << given_places.unwrap_or(0),
+        };
 
         // The duals' unit must divide those of K, and of η times the other two matrices.
         let units = [Rational::ONE / k_denominator, eta * &feasible.unit, eta * &factor / &given_denominator];
@@ -122,6 +127,14 @@ impl<'a> Transcript<'a> {
         columns.sort();
         columns.dedup();
         columns
+    }
+
+    fn given(&self, i: usize, j: usize) -> Number<'_> {
+        match self.candidate {
+            Some(Candidate { exact: Some(exact), .. }) => Number::Fraction(exact.get(i, j)),
+            Some(Candidate { matrix, .. }) => Number::Float(matrix.get(i, j)),
+            None => Number::Float(0.0),
+        }
     }
 
     fn k(&self, i: usize, j: usize) -> Number<'_> {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Console, Status};
 use crate::checker::certificate::{Certificate, Claim};
-use crate::formats::{Notes, ReadOptions, read_candidate};
+use crate::formats::{Names, Notes, ReadOptions, read_candidate, read_exact};
 use crate::verified::{Candidate, Transcript};
-use crate::{Error, Result, RowSum};
+use crate::{Dense, Error, Result, RowSum};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,16 +18,37 @@ pub struct Args {
     /// What the candidate's rows should sum to [default: whichever is nearest]
     #[arg(long, requires = "candidate")]
     row_sum: Option<RowSum>,
+    /// Which array of the candidate's file to read
+    #[arg(long, requires = "candidate")]
+    candidate_var: Option<String>,
+    /// Which parts of the candidate's table are names
+    #[arg(long, requires = "candidate")]
+    candidate_names: Option<Names>,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let claim = read_claim(&self.file).map_err(|error| error.in_file(&self.file))?;
-        let loaded = self.candidate.map(|path| read_candidate(&path, ReadOptions::default())).transpose()?;
+        let options =
+            ReadOptions { var: self.candidate_var.as_deref(), names: self.candidate_names, ..ReadOptions::default() };
+        let loaded = self.candidate.as_deref().map(|path| read_candidate(path, options)).transpose()?;
+        // Beside an exact certificate a candidate is read exactly too, unless an entry is not finite and so has no value.
+        let exact = match (&claim, self.candidate.as_deref(), &loaded) {
+            (Claim::Exact(claim), Some(path), Some(loaded)) if loaded.value.stored().iter().all(|x| x.is_finite()) => {
+                let is_of_size = loaded.value.shape() == [claim.problem.n(); 2];
+                is_of_size.then(|| read_exact(path, options, claim.problem.n())).transpose()?
+            }
+            _ => None,
+        };
+        let exact = exact.map(|exact| Dense::square(exact.value.values.into_dense()));
         if let Some(loaded) = loaded.as_ref().filter(|loaded| loaded.notes != Notes::default()) {
             console.note(format!("the candidate, taken by position: {}", loaded.notes.line()));
         }
-        let candidate = loaded.as_ref().map(|loaded| Candidate { matrix: &loaded.value, row_sum: self.row_sum });
+        let candidate = loaded.as_ref().map(|loaded| Candidate {
+            matrix: &loaded.value,
+            exact: exact.as_ref(),
+            row_sum: self.row_sum,
+        });
         match Transcript::new(&claim, candidate, &console.monitor().quiet())?.write(std::io::stdout().lock()) {
             // A checker that stops reading has already said why.
             Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(cause.into()),

@@ -140,7 +140,7 @@ fn guarantee(guarantee: &Guarantee) -> String {
         Some(margin) => format!("promises nothing here (margin {margin}); it is sufficient, not necessary"),
         None => format!("does not apply: {}", guarantee.not_covered.as_deref().unwrap_or_default()),
     };
-    format!("Theorem 3.5 for finite samples {finding}")
+    format!("our bound for finite samples {finding}")
 }
 
 fn geometry(geometry: &Geometry, eta: f64, names: &[String]) -> Vec<(&'static str, String)> {
@@ -156,7 +156,10 @@ fn geometry(geometry: &Geometry, eta: f64, names: &[String]) -> Vec<(&'static st
     vec![
         ("dimensions", per_cluster(names, &dimensions)),
         ("angles", format!("{} between clusters {p} and {q}, the nearest two", angles.join(" "))),
-        ("Theorem 3.5", format!("predicts {prediction} (for abs-inner on infinitely many uniform points)")),
+        (
+            "Theorem 3.5",
+            format!("predicts {prediction} (with our converse, for abs-inner on infinitely many uniform points)"),
+        ),
     ]
 }
 

@@ -18,15 +18,15 @@ const STATEMENTS: [(&str, &str); 22] = [
     ("ding/footnote-6", "it quotes Zass and Shashua, and needs a bound on the row sums of K"),
     ("ding/footnote-7", "in KL divergence, η does not control sparsity"),
     ("ding/remark-3.1", "one optimum, perhaps many duals"),
-    ("ding/thm-3.2", "the continuous problem decouples; kernels other than the paper's need “there exist duals”"),
+    ("ding/thm-3.2", "the continuous problem decouples for the paper's kernels; others need “there exist duals”"),
     ("ding/remark-3.4", "ρ falls with α and with the dimension"),
     ("ding/thm-3.5", "a wide enough angle preserves the subspaces"),
     ("ding/remark-3.6", "a small η is enough only if the subspaces share no line"),
-    ("ding/remark-3.7", "unequal weights need a wider angle"),
+    ("ding/remark-3.7", "unequal weights need a wider angle, for two subspaces of equal dimension"),
     ("ding/thm-3.8", "close points are joined, so each subspace is connected"),
     ("ding/footnote-9", "a correct definition of kernels"),
-    ("ding/footnote-11", "two subspaces overlap in a null set"),
-    ("ding/lemma-a.1", "it puts α in [0, 1], but α can be negative; the lemma itself holds"),
+    ("ding/footnote-11", "two subspaces overlap in a null set, unless one lies in the other"),
+    ("ding/lemma-a.1", "it puts α in [0, 1], but α can be negative; the lemma itself is proved"),
     ("ding/def-3.3", "the closed forms of ρ hold for α up to 1/2, not up to 1"),
     ("km/components", "zero eigenvalues count them"),
     ("km/cheeger-lower", "the lower bound"),
@@ -37,7 +37,7 @@ const STATEMENTS: [(&str, &str); 22] = [
 const HIGHLIGHTS: [(&str, &str); 6] = [
     ("beyond/thm-3.5-converse", "its angle is also necessary"),
     ("beyond/thm-3.8-converse", "no other points are joined"),
-    ("beyond/sample-guarantee", "a guarantee for any sample, which needs no solver"),
+    ("beyond/sample-guarantee", "a sufficient condition for a kernel matrix that keeps its diagonal"),
     ("beyond/cor-2.3-converse", "its bound is also necessary"),
     ("beyond/eta-set-not-interval", "they need not form an interval"),
     ("km/structure-by-gap", "Ψ > 8γk is enough"),
@@ -60,14 +60,15 @@ const GROUPS: [(Standing, &str, &str); 7] = [
     (Standing::Undecided, "Not decided by this run", "open"),
     (Standing::Proved, "Proved in Coq, as printed", "good"),
     (Standing::Tested, "Only tested, and held every time", "good"),
-    (Standing::NeedsHypothesis, "Needs a hypothesis", "open"),
+    (Standing::NeedsHypothesis, "Needs a hypothesis, and holds with it", "open"),
     (Standing::Slip, "A slip of wording", "plain"),
     (Standing::Untestable, "Nothing to test", "plain"),
 ];
 
 /// What "as printed" leaves out for the paper's section 3.
-const COMPETITORS: &str = "In section 3, optima are compared with continuous functions. The standard step from those to \
-                           square-integrable ones is not formalised.";
+const COMPETITORS: &str = "In section 3, kernels and the matrices that an optimum is compared with are continuous. The \
+                           standard step to square-integrable ones is not formalised. The slides are Kolev and \
+                           Mehlhorn's, and are not in the count above.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fault {

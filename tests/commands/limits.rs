@@ -25,12 +25,12 @@ fn a_job_past_the_limit_is_refused_with_its_size() {
 }
 
 #[test]
-fn an_allocation_that_nothing_foresaw_is_a_refusal_too() {
+fn a_factorisation_that_does_not_fit_is_refused_too() {
     let folder = Folder::new();
     folder.run("generate wsbm --size 100 --out k.npy").exits(0);
     folder.shell("ulimit -d 100000; dsverify --threads 2 solve k.npy --eta 1 --method qp").is_refused("memory");
     // The points fit, but not with their factorisation.
     folder.run("generate subspaces --size 1000 --ambient 4000 --out x.npy").exits(0);
     let outcome = folder.shell("ulimit -v 125000; dsverify --threads 1 solve x.npy --kernel lsr --neighbors 5");
-    outcome.is_refused("64.00 MB of memory");
+    outcome.is_refused("the regression of the points would need");
 }

@@ -160,7 +160,10 @@ fn candidates_get_the_same_interval() {
         let [low, high] = [expected.low, expected.high].map(|end| end.to_f64().value());
         let code = if high <= 1e-6 { 0 } else { [3, 1][usize::from(low > 1e-6)] };
 
-        let found = judge(&stream(&Claim::Float(claim), Some(Candidate { matrix, row_sum: Some(RowSum::N) })), 1e-6);
+        let found = judge(
+            &stream(&Claim::Float(claim), Some(Candidate { matrix, exact: None, row_sum: Some(RowSum::N) })),
+            1e-6,
+        );
         let [found_low, found_high] = found.interval.unwrap();
         let agrees = found.code == code && (found_low - low).abs() <= 1e-14 * high && is_same(found_high, high);
         assert!(agrees, "{name}: [{low:e}, {high:e}], but {}", found.text);
@@ -233,7 +236,7 @@ fn a_damaged_stream_changes_the_description_or_keeps_the_interval_true() {
     let case = Case::new(0, 4..=4, [-1.0, 0.0]);
     let claim = case.solve(&solve::Options::default()).certificate(&case.affinity).into_claim().unwrap();
     let matrix = &Matrix::square(vec![1.0; 16]);
-    let whole = stream(&claim, Some(Candidate { matrix, row_sum: None }));
+    let whole = stream(&claim, Some(Candidate { matrix, exact: None, row_sum: None }));
     let truth = judge(&whole, 1e-6);
     let [low, high] = truth.interval.unwrap();
     let mut codes = [0; 4];

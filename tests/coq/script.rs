@@ -69,3 +69,13 @@ fn the_exits_are_those_of_recheck_and_check() {
     folder.run("solve k.csv --eta 0.8 --out b.npy").exits(0);
     check(&folder, "invalid.json b.npy").exits(3);
 }
+
+#[test]
+fn beside_an_exact_certificate_a_candidate_is_not_rounded() {
+    let folder = Folder::new();
+    folder.write("k.csv", "2,1,0\n1,3,1\n0,1,1\n");
+    folder.run("solve k.csv --eta 7/10 --exact --out a.csv --certificate c.json").exits(0);
+    folder.run("solve k.csv --eta 7/10 --exact --out rounded.npy").exits(0);
+    check(&folder, "c.json a.csv --tol 1e-30 --row-sum auto --candidate-names none").exits(0);
+    check(&folder, "c.json rounded.npy --tol 1e-30").exits(1);
+}

@@ -323,6 +323,13 @@ def is_json(file: Path) -> bool:
         return stream.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
 
 
+def candidate_options(options: argparse.Namespace) -> list[str]:
+    """The options that say how to read a candidate, as `dsverify` spells them."""
+    row_sum = None if options.row_sum == "auto" else options.row_sum
+    given = {"row-sum": row_sum, "candidate-var": options.candidate_var, "candidate-names": options.candidate_names}
+    return [f"--{name}={value}" for name, value in given.items() if value]
+
+
 def judge(options: argparse.Namespace) -> int:
     try:
         program = build_verified()
@@ -330,7 +337,7 @@ def judge(options: argparse.Namespace) -> int:
         # Exit 1 would say that the answer is wrong.
         raise OSError(f"the verified checker could not be built: {failure}") from failure
     files = [file for file in (options.file, options.candidate) if file]
-    return verified.judge(program, files, options.tol, options.row_sum)
+    return verified.judge(program, files, options.tol, candidate_options(options))
 
 
 def main() -> int:
@@ -345,8 +352,12 @@ def main() -> int:
     )
     parser.add_argument("candidate", nargs="?", type=Path, help="judge this answer to the certificate's problem")
     parser.add_argument("--tol", type=float, help="the largest distance that passes (1e-4, or 1e-6 for a candidate)")
-    parser.add_argument("--row-sum", choices=["n", "1", "1/n"], help="what the candidate's rows should sum to")
+    parser.add_argument("--row-sum", choices=["auto", "n", "1", "1/n"], help="what the candidate's rows should sum to")
+    parser.add_argument("--candidate-var", help="which array of the candidate's file to read")
+    parser.add_argument("--candidate-names", help="which parts of the candidate's table are names")
     options = parser.parse_args()
+    if candidate_options(options) and not options.candidate:
+        parser.error("--row-sum, --candidate-var and --candidate-names need a candidate")
     # Exact answers have numbers of any length.
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)

@@ -24,7 +24,7 @@ def dsverify() -> list[str]:
     return ["cargo", "run", "--quiet", "--release", "--manifest-path", str(CHECKOUT / "Cargo.toml"), "--"]
 
 
-def judge(program: Path, files: Sequence[Path], tolerance: float | None, row_sum: str | None) -> int:
+def judge(program: Path, files: Sequence[Path], tolerance: float | None, options: Sequence[str]) -> int:
     """Judges a certificate, or the candidate that follows it, and returns the exit code."""
     if tolerance is None:
         tolerance = CERTIFICATE_TOLERANCE if len(files) == 1 else CANDIDATE_TOLERANCE
@@ -32,7 +32,6 @@ def judge(program: Path, files: Sequence[Path], tolerance: float | None, row_sum
     with suppress(ValueError, OSError):
         _, most = resource.getrlimit(resource.RLIMIT_STACK)
         resource.setrlimit(resource.RLIMIT_STACK, (most, most))
-    options = ["--row-sum", row_sum] if row_sum else []
     with subprocess.Popen([*dsverify(), "transcribe", *options, "--", *files], stdout=subprocess.PIPE) as writer:
         code = subprocess.run([program, repr(tolerance)], stdin=writer.stdout, check=False).returncode
     # A checker that was killed gave no verdict.

@@ -141,7 +141,7 @@ let judge tolerance =
         let code, word =
           if has_candidate then
             if Q.leq high tolerance then (0, "pass") else if Q.gt low tolerance then (1, "WRONG") else (3, "undecided")
-          else if Q.gt high claim then (1, "invalid certificate")
+          else if Q.gt high claim then (1, "invalid certificate, since its claim is not proved")
           else if Q.gt high tolerance then (3, "weak certificate")
           else (0, "valid certificate")
         in
@@ -168,6 +168,6 @@ let () =
   | exception Not_finite (i, j) ->
       Printf.printf "WRONG: the candidate's entry in row %d, column %d (counting from 0) is not finite\n" i j;
       exit 1
-  | exception End_of_file -> stop 2 "nothing was judged: the stream ended early"
+  | exception End_of_file -> stop 2 "nothing was judged: the problem was not sent whole"
   | exception Failure fault -> stop 2 ("nothing was judged: " ^ fault)
   | exception fault -> stop 2 ("nothing was judged: " ^ Printexc.to_string fault)

@@ -18,7 +18,7 @@ pub static AS_PRINTED: Claim<Weighted, Mutant> = Claim {
     about: About {
         id: "ding/footnote-9",
         citation: "Footnote 9",
-        title: "The absolute inner product is positive definite, like the footnote's examples",
+        title: "A reader's assumption, not the paper's: the absolute inner product is positive definite",
         hypothesis: r"$K_{ij} = |\langle y_i, y_j\rangle|$ for unit vectors $y_i$.",
         conclusion: r"$x^\top K x \ge 0$ for every $x$.",
         note: r"No fault of the paper. The footnote is a correct definition, and the paper never calls $|\langle y, z\rangle|$ definite. A reader might assume that it is, since section 3.2 uses it as a kernel. No proof in the paper uses definiteness.",
