@@ -107,10 +107,13 @@ impl<'a> Subject<'a> {
             // Only K is wanted of this problem, so any η serves.
             let (problem, rows) = input.exact_problem(Rational::ONE, MAX_EXACT_SIZE, request.labels)?;
             let floats: Vec<f64> = problem.entries().iter().map(float).collect();
+            let n = floats.len().isqrt();
+            input.check_is_no_distance(&Dense::new(n, n, floats.clone()).into())?;
             let affinity = Affinity::dense(floats, problem.diagonal())?;
             return Ok(Self { affinity, exact_entries: Some(problem.entries().to_vec()), points: None, rows });
         }
         let Given { values, rows, .. } = input.read(request.labels)?;
+        input.check_is_no_distance(&values)?;
         let [n, dimension] = values.shape();
         let points = match &values {
             _ if input.kernel.is_none() => None,

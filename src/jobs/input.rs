@@ -18,7 +18,7 @@ pub struct Input<'a> {
     pub exact_entries: Option<&'a [String]>,
     /// Builds K from the points.
     pub kernel: Option<KernelChoice>,
-    /// Without a kernel, what the matrix's entries measure. By default `cluster` stops at what look like distances.
+    /// Without a kernel, what the matrix's entries measure. By default `cluster` and `explain` stop at distances.
     pub measure: Option<Measure>,
     /// By default the diagonal is kept, except that `cluster` chooses.
     pub diagonal: Option<Diagonal>,
@@ -67,7 +67,7 @@ impl Input<'_> {
             _ => (frame.values, None),
         };
         self.table.tell(&notes);
-        let rows = Rows::new(&self.table, values.n(), frame.row_names, frame.labels, labels)?;
+        let rows = Rows::new(&self.table, values.n(), frame.row_names, &frame.spare_names, frame.labels, labels)?;
         if self.kernel.is_some() {
             rows.check_labels_are_no_coordinate(&self.table, &values)?;
         }
@@ -159,7 +159,7 @@ impl Input<'_> {
         self.table.tell(&notes);
         let n = frame.values.n();
         memory::admit("K in rationals", (n as f64).powi(2) * size_of::<Rational>() as f64)?;
-        let rows = Rows::new(&self.table, n, frame.row_names, frame.labels, labels)?;
+        let rows = Rows::new(&self.table, n, frame.row_names, &frame.spare_names, frame.labels, labels)?;
         Ok((Problem::new(frame.values.into_dense(), eta, self.diagonal.unwrap_or_default())?, rows))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Labels, Table};
-use crate::formats::{LabelList, Output};
+use crate::formats::{LabelList, Output, PointNames, SpareNames};
 use crate::{Error, Matrix, Result};
 
 /// In fewer rows than this, a coordinate may equal the labels by chance.
@@ -16,11 +16,13 @@ pub(super) struct Rows {
 }
 
 impl Rows {
+    /// The labels may name the rows by `names`, or by one of the `spare` columns.
     /// `column` holds the labels that were among the table's own columns. Those of another file take precedence.
     pub fn new(
         table: &Table,
         n: usize,
         names: Option<Vec<String>>,
+        spare: &[SpareNames],
         column: Option<Vec<String>>,
         labels: Option<Labels>,
     ) -> Result<Self> {
@@ -28,7 +30,9 @@ impl Rows {
             matches!((table, &labels), (Table::File(own), Some(Labels::File(file))) if own.is_same_file(file));
         let truth = match (column, labels) {
             (Some(words), labels) if labels.is_none() || is_own_file => Some(LabelList::from_words(&words)),
-            (_, labels) => labels.map(|labels| labels.read(table, n, names.as_deref())).transpose()?,
+            (_, labels) => {
+                labels.map(|labels| labels.read(table, n, PointNames { rows: names.as_deref(), spare })).transpose()?
+            }
         };
         Ok(Self { names, truth })
     }

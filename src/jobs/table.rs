@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::formats::{self, DataFrame, Frame, LabelList, Loaded, NamedLabels, Notes, Purpose, ReadOptions, Wording};
+use crate::formats::{
+    self, DataFrame, Frame, LabelList, Loaded, NamedLabels, Notes, PointNames, Purpose, ReadOptions, Wording,
+};
 use crate::{Error, Matrix, Result};
 
 /// Is told how an input was read.
@@ -133,7 +135,7 @@ impl<'a> Labels<'a> {
     }
 
     /// The labels of the `n` rows of `table`, which may have `names`.
-    pub(super) fn read(&self, table: &Table, n: usize, names: Option<&[String]>) -> Result<LabelList> {
+    pub(super) fn read(&self, table: &Table, n: usize, names: PointNames) -> Result<LabelList> {
         let by_position = table.options().by_position;
         match self {
             Self::File(file) => {

@@ -75,6 +75,18 @@ fn labels_follow_the_names_of_the_points() {
 }
 
 #[test]
+fn labels_follow_an_id_column_beside_a_leftover_index() {
+    let folder = Folder::new();
+    let id = |i: usize| 1 + i * STRIDE % N;
+    for stride in [1, STRIDE] {
+        folder.write("x.csv", lines(",id,x,y\n", stride, |i| format!("{i},{},{}", id(i), coordinates(i))));
+        let shifted = |at: usize| (at + STRIDE) % N;
+        folder.write("y.csv", lines(",id,label\n", 1, |at| format!("{at},{},{}", id(shifted(at)), class(shifted(at)))));
+        assert_eq!(accuracy(&folder, "x.csv --kernel rbf --columns x,y --labels y.csv"), 1.0);
+    }
+}
+
+#[test]
 fn a_label_or_an_id_is_no_coordinate() {
     let folder = with_truth();
     let noise = |i: usize| format!("{},{}", (i as f64 + 0.5).sin() / 9.0, (i as f64 * 2.3 + 0.5).cos() / 9.0);
@@ -104,6 +116,14 @@ fn distances_are_asked_about_and_give_the_rbf_kernel() {
         folder.run(&format!("cluster {name} --clusters 3")).is_refused("--distances");
         assert_eq!(accuracy(&folder, &format!("{name} --distances --labels truth.csv")), 1.0);
     }
+    folder.run("explain d.csv --labels truth.csv").is_refused("--distances");
+    // Every second point, since `--exact` takes only small matrices.
+    let half = || (0..N).step_by(2);
+    let row = |i| half().map(|j| squared_distance(i, j).sqrt().to_string()).collect::<Vec<_>>().join(",") + "\n";
+    folder.write("half.csv", half().map(row).collect::<String>());
+    folder.write("y.csv", half().map(|i| class(i).to_string() + "\n").collect::<String>());
+    folder.run("explain half.csv --labels y.csv --exact").is_refused("--distances");
+    folder.run("explain d.csv --labels truth.csv --distances").exits(0);
     assert_ne!(folder.run("cluster d.csv --clusters 3 --similarities").code, 2);
 
     folder.write("x.csv", lines("", 1, coordinates));

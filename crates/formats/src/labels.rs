@@ -6,9 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::notes::{counted, excerpt};
 use crate::number::Number;
-use crate::table::matching::{Side, match_names};
 use crate::text::cells::{float, is_word};
-use crate::{Error, Notes, Rational, Result, Wording};
+use crate::{Error, Notes, PointNames, Rational, Result, Wording};
 
 /// One label for each point.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +58,7 @@ impl NamedLabels {
     pub fn for_points(
         &self,
         n: usize,
-        point_names: Option<&[String]>,
+        point_names: PointNames,
         by_position: bool,
         wording: Wording,
         notes: &mut Notes,
@@ -67,12 +66,9 @@ impl NamedLabels {
         if let Some(at) = self.words.iter().position(String::is_empty) {
             return Err(Error::Input(format!("label {at} (counting from 0) is empty")));
         }
-        let order = match (point_names, self.names.as_deref()) {
+        let order = match (point_names.rows, self.names.as_deref()) {
             _ if by_position => None,
-            (Some(points), Some(labels)) => {
-                match_names(Side("points", points), Side("labels", labels), wording, notes)?
-            }
-            (None, Some(labels)) => check_index_order(labels, wording, notes).map(|()| None)?,
+            (_, Some(labels)) => point_names.find(labels, wording, notes)?,
             (Some(_), None) => {
                 notes.facts.push("they have no names, so they go with the points by position".to_owned());
                 None
@@ -88,24 +84,6 @@ impl NamedLabels {
         }
         notes.facts.insert(0, format!("read {} of {}", counted(n, "label"), counted(labels.names.len(), "cluster")));
         Ok(labels)
-    }
-}
-
-/// Points without names take their labels by position, which a numeric index that is out of order puts in doubt.
-fn check_index_order(names: &[String], wording: Wording, notes: &mut Notes) -> Result<()> {
-    let numbers: Option<Vec<u64>> = names.iter().map(|name| name.parse().ok()).collect();
-    if numbers.is_none_or(|numbers| numbers.is_sorted()) {
-        return Ok(());
-    }
-    let cause = "the labels' index is out of order, and the points have no names to match it with";
-    let flag = wording.flag("by-position");
-    match wording {
-        Wording::Options => Err(Error::Input(format!("{cause}; save the points with their index, or pass {flag}"))),
-        // Splitting or shuffling an array together with a pandas Series leaves just this, in the right order.
-        Wording::Keywords => {
-            notes.warnings.push(format!("{cause}, so they go by position; {flag} says that this is meant"));
-            Ok(())
-        }
     }
 }
 

@@ -54,6 +54,14 @@ impl Wording {
             Self::Keywords => format!("{}={value:?}", option.replace('-', "_")),
         }
     }
+
+    /// A setting with several values.
+    pub(crate) fn list(self, option: &str, values: &[String]) -> String {
+        match self {
+            Self::Options => self.setting(option, &values.join(",")),
+            Self::Keywords => format!("{}={values:?}", option.replace('-', "_")),
+        }
+    }
 }
 
 /// The first few names, quoted so that no control character reaches a terminal.

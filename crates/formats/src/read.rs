@@ -9,8 +9,8 @@ use crate::number::Number;
 use crate::request::{Content, Request};
 use crate::text::Lines;
 use crate::{
-    Error, Frame, LabelList, Loaded, Matrix, NamedLabels, Notes, Purpose, Rational, ReadOptions, Result, Wording,
-    market, matlab, npy, npz, table, text,
+    Error, Frame, LabelList, Loaded, Matrix, NamedLabels, Notes, PointNames, Purpose, Rational, ReadOptions, Result,
+    Wording, market, matlab, npy, npz, table, text,
 };
 
 /// A matrix or points, with their names. Sparse ones stay sparse. A binary file's entries may be NaN or infinite.
@@ -39,7 +39,7 @@ pub fn read_exact(path: &Path, options: ReadOptions, max_rows: usize) -> Result<
 }
 
 /// The labels of exactly `n` points, in the order of the points' `names` if the file has names too.
-pub fn read_labels(path: &Path, options: ReadOptions, n: usize, names: Option<&[String]>) -> Result<Loaded<LabelList>> {
+pub fn read_labels(path: &Path, options: ReadOptions, n: usize, names: PointNames) -> Result<Loaded<LabelList>> {
     load(path, |source, notes| labels(source, n, names, options, notes))
 }
 
@@ -67,7 +67,7 @@ pub(crate) fn frame<T: Number>(source: Source, request: &Request, notes: &mut No
 pub(crate) fn labels(
     source: Source,
     n: usize,
-    names: Option<&[String]>,
+    names: PointNames,
     options: ReadOptions,
     notes: &mut Notes,
 ) -> Result<LabelList> {

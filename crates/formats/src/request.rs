@@ -105,7 +105,10 @@ impl<'a> Request<'a> {
             Purpose::Labels(n) => format!("the array is {rows} × {columns}, but labels are a list of {n}"),
             _ if rows == 0 || columns == 0 => "the matrix is empty".to_owned(),
             Purpose::Matrix if rows != columns => {
-                format!("the matrix is {rows} × {columns}, but K must be square; {}", self.other_readings(columns))
+                format!(
+                    "the matrix is {rows} × {columns}, but K must be square; {}",
+                    self.other_readings(rows, columns)
+                )
             }
             Purpose::Candidate if rows != columns => format!("the matrix is {rows} × {columns}, but must be square"),
             _ => return self.admit_length(rows.max(columns)),
@@ -114,10 +117,15 @@ impl<'a> Request<'a> {
     }
 
     /// What else a table that is not square may be.
-    fn other_readings(&self, columns: usize) -> String {
+    fn other_readings(&self, rows: usize, columns: usize) -> String {
         let kernel = if self.wording == Wording::Options { "--kernel" } else { "kernel=" };
         let points = format!("if its rows are points, add {kernel}");
+        // n points have n(n − 1)/2 pairs, and eight times that is one less than a square.
+        let square = (rows as u128 * columns as u128).saturating_mul(8).saturating_add(1);
         match columns {
+            _ if rows.min(columns) == 1 && square.isqrt().pow(2) == square => {
+                format!("if it lists the distances of pairs, as pdist does, apply squareform to it first; {points}")
+            }
             2 | 3 => format!("{points}; if they are a graph's edges, add {}", self.wording.flag("edges")),
             _ => points,
         }

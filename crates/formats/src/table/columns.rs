@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::headings;
+use super::{SpareNames, headings};
 use crate::notes::{excerpt, listed};
 use crate::request::Request;
 use crate::{Error, Notes, Purpose, Result};
+
+/// Of the columns that are left out, this many are kept as text, in case the labels name the points by one of them.
+const MOST_SPARE: usize = 4;
 
 /// What the user says about the columns. Each is given by its heading, or else by its number from 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,6 +32,8 @@ pub(crate) struct Plan {
     pub label: Option<usize>,
     pub id: Option<usize>,
     dropped: Vec<usize>,
+    /// The user said which column holds the names.
+    is_id_given: bool,
 }
 
 /// The columns `first..width` of a table, with a name for each from 0 if it has a header.
@@ -73,9 +78,11 @@ impl Columns<'_> {
         }
         let taken: HashSet<usize> = kept.iter().copied().chain(label).chain(id).collect();
         let mut dropped: Vec<usize> = all().filter(|column| !taken.contains(column)).collect();
-        let dropped_id = dropped.iter().position(|&column| table.name(column).is_some_and(headings::may_be_id));
+        // A column with a heading of its own names the rows better than the index that pandas leaves behind.
+        let ids = (0..dropped.len()).filter(|&at| table.is_headed(dropped[at], headings::may_be_id));
+        let dropped_id = ids.min_by_key(|&at| table.is_headed(dropped[at], headings::is_unnamed));
         let id = id.or_else(|| dropped_id.filter(|_| !has_row_names).map(|at| dropped.remove(at)));
-        Ok(Plan { kept, label, id, dropped })
+        Ok(Plan { kept, label, id, dropped, is_id_given: self.id.is_some() })
     }
 }
 
@@ -83,10 +90,22 @@ impl Plan {
     /// Takes the row names from this column, if it has no other use and no other column holds them.
     pub fn name_rows_by(&mut self, column: usize) {
         self.kept.retain(|&kept| kept != column);
-        if self.id.is_none() && self.label != Some(column) {
-            self.dropped.retain(|&dropped| dropped != column);
-            self.id = Some(column);
+        if self.id == Some(column) || self.label == Some(column) {
+            return;
         }
+        self.dropped.retain(|&dropped| dropped != column);
+        match self.id {
+            None => self.id = Some(column),
+            Some(_) => self.dropped.push(column),
+        }
+    }
+
+    /// The columns that are left out and are likeliest to name the rows: those headed like ids, then those of words.
+    pub fn spare(&self, table: &Headings, holds_text: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut spare = if self.is_id_given { Vec::new() } else { self.dropped.clone() };
+        spare.sort_by_cached_key(|&column| (!table.is_headed(column, headings::may_be_id), !holds_text(column)));
+        spare.truncate(MOST_SPARE);
+        spare
     }
 
     pub fn note(&self, table: &Headings, notes: &mut Notes) {
@@ -103,6 +122,16 @@ impl Plan {
 impl Headings<'_> {
     fn name(&self, column: usize) -> Option<&str> {
         self.names.map(|names| names[column].as_str())
+    }
+
+    /// Whether a column has a heading that passes the test.
+    pub fn is_headed(&self, column: usize, test: fn(&str) -> bool) -> bool {
+        self.name(column).is_some_and(test)
+    }
+
+    /// A column that is left out, with its cells.
+    pub fn spare(&self, column: usize, names: Vec<String>) -> SpareNames {
+        SpareNames { place: self.describe(column), handle: Some(self.handle(column)), names }
     }
 
     /// The one column whose heading passes the test.
@@ -155,13 +184,16 @@ impl Headings<'_> {
         handle(column, self.name(column))
     }
 
-    /// What to do about a column that holds words.
-    pub fn advice_on_text(&self, column: usize, request: &Request) -> String {
+    /// What to do about a column that holds words, of which `words` are the first or all.
+    pub fn advice_on_text(&self, column: usize, words: &[String], request: &Request) -> String {
         if request.purpose == Purpose::Candidate {
             return "a candidate holds only numbers and their names".to_owned();
         }
         let setting = |option| request.wording.setting(option, &self.handle(column));
         let mut advice = format!("leave the column out with {}, or pass {}", setting("drop"), setting("label-column"));
+        if words.iter().collect::<HashSet<_>>().len() == words.len() {
+            advice += &format!("; if it names the rows, pass {}", setting("id-column"));
+        }
         if column <= self.first + 1 && self.width - self.first <= 3 {
             advice += &format!("; if the rows are a graph's edges, add {}", request.wording.flag("edges"));
         }

@@ -3,16 +3,24 @@
 use std::collections::HashMap;
 
 use super::columns::Headings;
+use super::matching::is_count;
 use super::{Frame, headings};
 use crate::labels::near_duplicates;
 use crate::notes::{counted, excerpt};
 use crate::number::Number;
 use crate::request::Request;
 use crate::sparse::{Summed, Triplets};
+use crate::text::cells::{float, is_word};
 use crate::{Error, Notes, Result, Sparse};
 
 /// From here on, floats round two whole numbers to one.
 const EXACT_INTEGERS: u64 = 1 << 53;
+/// The columns of a data frame are judged on this many rows.
+const SAMPLED_EDGES: usize = 48;
+/// A shorter list may be an example typed by hand, in which any pattern arises by chance.
+pub(crate) const TELLING_EDGES: usize = 10;
+/// Times in seconds since 1970 have been larger than this since 1985.
+const EARLIEST_TIMESTAMP: f64 = 5e8;
 
 /// How an edge from a to b enters the matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,30 +39,110 @@ pub(crate) struct EdgeColumns {
 
 impl EdgeColumns {
     /// Those that the user lists, or else those that the headings point to, or else all in their order.
-    pub fn of(table: &Headings, request: &Request) -> Result<Self> {
+    /// `sample` gives the first cells of a column.
+    pub fn of(
+        table: &Headings,
+        sample: &dyn Fn(usize) -> Vec<String>,
+        request: &Request,
+        notes: &mut Notes,
+    ) -> Result<Self> {
         let choice = &request.options.columns;
         if request.options.transpose || choice.id.is_some() || choice.label.is_some() && !choice.seeks_label {
             return Err(Error::input("a list of edges cannot be transposed, and has no column of labels or ids"));
         }
         let mut kept = crate::Columns { seeks_label: false, label: None, ..*choice }.plan(table, true)?.kept;
-        if choice.keep.is_empty()
-            && let (Some(source), Some(target)) = (table.only(headings::is_source), table.only(headings::is_target))
-        {
+        let is_listed = !choice.keep.is_empty();
+        let headed = |test: fn(&str) -> bool| table.only(test).filter(|column| !is_listed && kept.contains(column));
+        let ends = headed(headings::is_source).zip(headed(headings::is_target));
+        let weight = headed(headings::is_weight).filter(|_| kept.len() > 2);
+        if let Some((source, target)) = ends {
+            kept.retain(|&column| weight.is_none_or(|weight| [source, target, weight].contains(&column)));
             kept.sort_by_key(|&column| (column != source, column != target));
         }
-        match kept[..] {
-            [source, target] => Ok(Self { ends: [source, target], weight: None }),
-            [source, target, weight] => Ok(Self { ends: [source, target], weight: Some(weight) }),
-            _ => Err(Error::Input(format!(
-                "it has {}, but an edge is a source, a target and perhaps a weight; list those, as in {}",
-                counted(kept.len(), "column"),
-                match request.wording {
-                    crate::Wording::Options => "--columns 1,2,3",
-                    crate::Wording::Keywords => "columns=[1, 2, 3]",
+        kept.sort_by_key(|&column| Some(column) == weight);
+
+        let option = |columns: &[usize]| {
+            request.wording.list("columns", &columns.iter().map(|&column| table.handle(column)).collect::<Vec<_>>())
+        };
+        let columns = match kept[..] {
+            [source, target] => Self { ends: [source, target], weight: None },
+            [source, target, third] => {
+                if !is_listed && weight.is_none() {
+                    check_roles(table, [source, target, third], ends.is_some(), sample, &option)?;
                 }
-            ))),
+                Self { ends: [source, target], weight: Some(third) }
+            }
+            _ => {
+                let mut cause = format!(
+                    "it has {}, but an edge is a source, a target and perhaps a weight",
+                    counted(kept.len(), "column")
+                );
+                if let [source, target, ref others @ ..] = kept[..] {
+                    let may_be_weight = |&column: &usize| {
+                        !table.is_headed(column, headings::is_edge_detail) && !holds_words(&sample(column))
+                    };
+                    let weight = weight.or_else(|| others.iter().copied().find(may_be_weight));
+                    let example: Vec<usize> = [source, target].into_iter().chain(weight).collect();
+                    cause += &format!("; list those, as in {}", option(&example));
+                }
+                return Err(Error::Input(cause));
+            }
+        };
+        columns.note(table, notes);
+        Ok(columns)
+    }
+
+    fn note(&self, table: &Headings, notes: &mut Notes) {
+        let [source, target] = self.ends.map(|column| table.describe(column));
+        let weight = match self.weight {
+            Some(column) => format!("{} the weight", table.describe(column)),
+            None => "each weight is 1".to_owned(),
+        };
+        notes.facts.push(format!("{source} is the source, {target} the target, and {weight}"));
+        match table.width - table.first - self.ends.len() - usize::from(self.weight.is_some()) {
+            0 => (),
+            1 => notes.facts.push("1 column was left out".to_owned()),
+            unused => notes.facts.push(format!("{unused} columns were left out")),
         }
     }
+}
+
+fn holds_words(cells: &[String]) -> bool {
+    !cells.is_empty() && cells.iter().all(|cell| is_word(cell.as_bytes()))
+}
+
+/// Stops if three columns may be something other than a source, a target and a weight.
+/// `option` spells the setting that lists some columns.
+fn check_roles(
+    table: &Headings,
+    columns: [usize; 3],
+    are_ends_headed: bool,
+    sample: &dyn Fn(usize) -> Vec<String>,
+    option: &dyn Fn(&[usize]) -> String,
+) -> Result<()> {
+    let [first, second, third] = columns.map(sample);
+    let whole = |cell: &String| float(cell.as_bytes()).filter(|x| x.fract() == 0.0);
+    let are_words = holds_words(&third);
+    // The sources of a path count too, but each of its edges starts where the last one ended.
+    let is_path = first.iter().skip(1).zip(&second).all(|(source, last_target)| source == last_target);
+    let may_be_nodes = are_words || first.len() >= TELLING_EDGES && third.iter().all(|cell| whole(cell).is_some());
+    let numbers_edges =
+        table.is_headed(columns[0], headings::is_edge_number) || is_count(&first) && !is_path && may_be_nodes;
+    let are_times = third.iter().all(|cell| whole(cell).is_some_and(|x| x >= EARLIEST_TIMESTAMP));
+    let (column, doubt, others) = if numbers_edges && !are_ends_headed {
+        (columns[0], "may number the edges", &columns[1..])
+    } else if are_words {
+        let (place, fix) = (table.describe(columns[2]), option(&columns[..2]));
+        return Err(Error::Input(format!(
+            "{place} holds text, not weights; list the source and the target, as in {fix}"
+        )));
+    } else if are_times || table.is_headed(columns[2], headings::is_edge_detail) {
+        (columns[2], "may hold times, ids or kinds, not weights", &columns[..2])
+    } else {
+        return Ok(());
+    };
+    let (place, without, with) = (table.describe(column), option(others), option(&columns));
+    Err(Error::Input(format!("{place} {doubt}; if so, pass {without}, and if not, {with}")))
 }
 
 /// The edges so far, between nodes that are numbered in order of first appearance.
@@ -78,6 +166,10 @@ impl<T: Number> EdgeList<T> {
         let number = self.numbers.len() as u32;
         self.numbers.insert(name.into_owned(), number);
         number
+    }
+
+    pub fn has_node(&self, name: &str) -> bool {
+        self.numbers.contains_key(name)
     }
 
     pub fn nodes(&self) -> usize {
@@ -156,7 +248,7 @@ pub(super) fn from_frame<T: Number>(
     notes: &mut Notes,
 ) -> Result<Frame<'static, T>> {
     let table = Headings { names: frame.column_names.as_deref(), first: 0, width: frame.values.shape()[1] };
-    let columns = EdgeColumns::of(&table, request)?;
+    let columns = EdgeColumns::of(&table, &|column| frame.first_words(column, SAMPLED_EDGES), request, notes)?;
     let is_text = |column: usize| frame.text.iter().any(|text| text.0 == column);
     if let Some(column) = columns.weight.filter(|&column| is_text(column)) {
         return Err(Error::Input(format!("{} holds text, not weights", table.describe(column))));

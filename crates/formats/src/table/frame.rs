@@ -2,7 +2,7 @@
 
 use super::columns::Headings;
 use super::matching::{Side, is_serial, match_names};
-use super::{Origin, interpret};
+use super::{Origin, SpareNames, interpret};
 use crate::labels::{check_spellings, marks_missing};
 use crate::limits::admit;
 use crate::number::Number;
@@ -16,6 +16,8 @@ pub struct Frame<'a, T: Clone = f64> {
     pub values: Matrix<'a, T>,
     /// One for each row. Once a square matrix has been read, they name its columns too.
     pub row_names: Option<Vec<String>>,
+    /// Columns that were left out, by which labels may name the rows instead.
+    pub spare_names: Vec<SpareNames>,
     /// One for each column of points.
     pub column_names: Option<Vec<String>>,
     /// Each row's true cluster, if a column held it.
@@ -28,7 +30,15 @@ pub struct Frame<'a, T: Clone = f64> {
 
 impl<'a, T: Clone> From<Matrix<'a, T>> for Frame<'a, T> {
     fn from(values: Matrix<'a, T>) -> Self {
-        Self { values, row_names: None, column_names: None, labels: None, places: Vec::new(), text: Vec::new() }
+        Self {
+            values,
+            row_names: None,
+            spare_names: Vec::new(),
+            column_names: None,
+            labels: None,
+            places: Vec::new(),
+            text: Vec::new(),
+        }
     }
 }
 
@@ -120,9 +130,14 @@ impl<'a, T: Number> Frame<'a, T> {
 
     /// The cells of a column, as text.
     pub(crate) fn words(&self, column: usize) -> Vec<String> {
+        self.first_words(column, self.values.n())
+    }
+
+    /// At most `most` cells from the top of a column, as text.
+    pub(crate) fn first_words(&self, column: usize, most: usize) -> Vec<String> {
         match self.text.iter().find(|text| text.0 == column) {
-            Some((_, words)) => words.clone(),
-            None => (0..self.values.n()).map(|i| self.values.get(i, column).word()).collect(),
+            Some((_, words)) => words.iter().take(most).cloned().collect(),
+            None => (0..self.values.n().min(most)).map(|i| self.values.get(i, column).word()).collect(),
         }
     }
 
@@ -136,12 +151,17 @@ impl<'a, T: Number> Frame<'a, T> {
         let pick = |names: &Option<Vec<String>>, kept: &[usize]| {
             names.as_ref().map(|names| kept.iter().map(|&at| names[at].clone()).collect())
         };
+        let spare = |column: SpareNames| SpareNames {
+            names: rows.iter().map(|&at| column.names[at].clone()).collect(),
+            ..column
+        };
         Ok(Self {
             values: rearranged(&self.values, rows, columns)?,
             row_names: pick(&self.row_names, rows),
             column_names: pick(&self.column_names, columns),
             labels: pick(&self.labels, rows),
             places: columns.iter().map(|&column| self.place(column)).collect(),
+            spare_names: self.spare_names.into_iter().map(spare).collect(),
             text: Vec::new(),
         })
     }

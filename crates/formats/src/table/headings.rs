@@ -11,7 +11,44 @@ const SOURCE: [&str; 6] = ["source", "src", "from", "node1", "node 1", "from nod
 const TARGET: [&str; 7] = ["target", "dst", "dest", "to", "node2", "node 2", "to node id"];
 /// With pandas' `All`, and the word of the commonest spreadsheet languages.
 const TOTAL: [&str; 9] = ["total", "totals", "sum", "all", "summe", "gesamt", "totale", "totaal", "σ"];
-const SUMMARY: [&str; 9] = ["total", "totals", "subtotal", "sum", "mean", "average", "avg", "median", "std"];
+const SUMMARY: [&str; 14] = [
+    "total",
+    "totals",
+    "grand total",
+    "subtotal",
+    "sum",
+    "all",
+    "overall",
+    "mean",
+    "means",
+    "average",
+    "avg",
+    "median",
+    "std",
+    "stdev",
+];
+/// These may as well name a row of data: Max is a person, and SD a state.
+const STATISTIC: [&str; 15] = [
+    "sd",
+    "dev",
+    "stddev",
+    "deviation",
+    "var",
+    "variance",
+    "se",
+    "sem",
+    "min",
+    "minimum",
+    "max",
+    "maximum",
+    "range",
+    "count",
+    "n",
+];
+const WEIGHT: [&str; 6] = ["weight", "weights", "w", "similarity", "affinity", "strength"];
+/// What a list says about an edge besides its weight.
+const EDGE_DETAIL: [&str; 11] =
+    ["time", "timestamp", "ts", "date", "datetime", "year", "type", "kind", "edge", "eid", "link"];
 
 /// A heading's words in lower case: `sampleID` and `Sample_Id` both give `sample id`.
 fn words(heading: &str) -> String {
@@ -66,5 +103,30 @@ pub fn is_total(name: &str) -> bool {
 
 /// A name that says, whatever the numbers beside it, that its row sums up the others.
 pub fn is_summary(name: &str) -> bool {
-    is_among(&SUMMARY, name) || is_among(&["grand total"], name)
+    is_among(&SUMMARY, name)
+}
+
+/// `SD`, `Max` or `25%`: a summary if its numbers or the rows above it say so too.
+pub fn may_be_summary(name: &str) -> bool {
+    is_summary(name) || is_total(name) || ends_among(&STATISTIC, name) || name.ends_with('%')
+}
+
+/// The heading that pandas gives an index without a name, on writing it or on reading it back.
+pub fn is_unnamed(heading: &str) -> bool {
+    heading.is_empty() || heading.starts_with("Unnamed: ")
+}
+
+/// `weight` or `edge_weight`.
+pub fn is_weight(heading: &str) -> bool {
+    ends_among(&WEIGHT, heading)
+}
+
+/// `timestamp`, `id` or `label`: in a list of edges, no weight.
+pub fn is_edge_detail(heading: &str) -> bool {
+    ends_among(&EDGE_DETAIL, heading) || is_index(heading) || is_class(heading)
+}
+
+/// `edge`, `edge_id` or `index`; but not `user_id`, which may be an end of the edge.
+pub fn is_edge_number(heading: &str) -> bool {
+    is_among(&["edge", "edge id", "eid", "link", "link id", "idx", "index", "row", "unnamed 0"], heading)
 }

@@ -19,11 +19,7 @@ pub(crate) fn match_names(lead: Side, other: Side, wording: Wording, notes: &mut
     if lead_names == other_names {
         return Ok(None);
     }
-    let by_name = permutation(lead_names, other_names).or_else(|| {
-        let plain_names = |names: &[String]| names.iter().map(|name| plain(name)).collect::<Vec<_>>();
-        permutation(&plain_names(lead_names), &plain_names(other_names))
-    });
-    if let Some(order) = by_name {
+    if let Some(order) = by_name(lead_names, other_names) {
         if order.is_sorted() {
             return Ok(None);
         }
@@ -67,6 +63,12 @@ pub(crate) fn mismatch(lead: Side, other: Side) -> Option<String> {
         .or_else(|| repeated(other))
 }
 
+/// As [`permutation`], for names that are the same but for what programs change on the way.
+pub(crate) fn by_name(lead: &[String], other: &[String]) -> Option<Vec<usize>> {
+    let plain_names = |names: &[String]| names.iter().map(|name| plain(name)).collect::<Vec<_>>();
+    permutation(lead, other).or_else(|| permutation(&plain_names(lead), &plain_names(other)))
+}
+
 /// The position in `other` of each name of `lead`, if both hold the same names once each.
 fn permutation(lead: &[String], other: &[String]) -> Option<Vec<usize>> {
     if lead.len() != other.len() {
@@ -87,7 +89,7 @@ fn plain(name: &str) -> String {
 }
 
 /// Whether the names are 0, 1, 2 or 1, 2, 3 and so on.
-fn is_count(names: &[String]) -> bool {
+pub(crate) fn is_count(names: &[String]) -> bool {
     counts_after("", names)
 }
 

@@ -6,11 +6,13 @@ pub(crate) mod edges;
 mod frame;
 pub(crate) mod headings;
 pub(crate) mod matching;
+pub(crate) mod point_names;
 mod totals;
 
 pub use columns::Columns;
 pub use edges::Direction;
 pub use frame::{DataFrame, Frame};
+pub use point_names::{PointNames, SpareNames};
 pub use totals::Totals;
 
 use self::columns::Headings;
@@ -91,15 +93,21 @@ fn choose_columns<'a, T: Number>(
         if let Some(row) = words.iter().position(String::is_empty) {
             return Err(Error::Input(format!("{place} has a missing value in row {row} (counting from 0)")));
         }
-        let advice = headings.advice_on_text(*column, request);
+        let advice = headings.advice_on_text(*column, words, request);
         return Err(Error::Input(format!("{place} holds text, such as {}; {advice}", listed(&words[..1]))));
     }
     plan.note(&headings, notes);
     if let Some(column) = plan.label {
         frame.labels = Some(frame.words(column));
     }
+    if frame.column_names.is_some() {
+        let spare = plan.spare(&headings, |column| frame.text.iter().any(|text| text.0 == column));
+        frame.spare_names = spare.into_iter().map(|column| headings.spare(column, frame.words(column))).collect();
+    }
     if let Some(column) = plan.id {
-        frame.row_names = Some(frame.words(column));
+        let ids = frame.words(column);
+        let index = frame.row_names.replace(ids).filter(|_| choice.id.is_none());
+        frame.spare_names.extend(index.map(|names| SpareNames { place: "the index".to_owned(), handle: None, names }));
     }
     frame.text.clear();
     frame.with_columns(&plan.kept)

@@ -12,6 +12,12 @@ const ROUNDING: f64 = 2e-3;
 const LEAST_SUMMED: usize = 3;
 /// A table ends in at most this many lines such as the sum, the mean and the median.
 const MOST_SUMMARIES: usize = 8;
+const NAMED_AS_SUMMARY: &str = "is named like a summary of the others";
+/// A line that is named like a statistic may miss it by this share of the standard deviation. That allows for rounding,
+/// and for dividing by n or by n − 1.
+const STATISTIC_SLACK: f64 = 0.1;
+/// Without a name, the mean of fewer lines than this may well be chance, as for the centre of a square.
+const LEAST_AVERAGED: usize = 10;
 
 /// What to do with a row or column that looks like totals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +42,30 @@ struct Suspect {
     /// Its name and its numbers both say so.
     is_certain: bool,
     evidence: &'static str,
+}
+
+/// What a summary may say of some numbers.
+struct Statistics {
+    count: f64,
+    mean: f64,
+    deviation: f64,
+    least: f64,
+    greatest: f64,
+}
+
+impl Statistics {
+    /// Of two or more numbers.
+    fn of(values: &[f64]) -> Self {
+        let count = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / count;
+        Self {
+            count,
+            mean,
+            deviation: (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt(),
+            least: values.iter().copied().fold(f64::INFINITY, f64::min),
+            greatest: values.iter().copied().fold(f64::NEG_INFINITY, f64::max),
+        }
+    }
 }
 
 /// Leaves out what is certain to be totals, and stops at what only may be.
@@ -115,13 +145,44 @@ impl<T: Number> Axis<'_, T> {
         if count < 3 {
             return Vec::new();
         }
-        let is_summary = |at: &usize| self.is_named(*at, headings::is_summary);
-        let mut ends: Vec<usize> = (2..count).rev().take(MOST_SUMMARIES).take_while(is_summary).collect();
-        if ends.is_empty() {
-            ends.push(count - 1);
+        // The summaries start at a name that leaves no doubt, or at one that its numbers bear out.
+        let may_be_summary = |at: &usize| self.is_named(*at, headings::may_be_summary);
+        let named = (2..count).rev().take(MOST_SUMMARIES).take_while(may_be_summary).count();
+        let start = (count - named..count).find(|&at| {
+            self.is_named(at, headings::is_summary) || self.is_sum(at, count - at) || self.is_statistic(at)
+        });
+        let mut suspects = Vec::new();
+        if let Some(start) = start {
+            let by_name = |at| Suspect { at, is_certain: false, evidence: NAMED_AS_SUMMARY };
+            suspects.extend((start..count).map(|at| self.judge(at, count - start).unwrap_or(by_name(at))));
+        } else {
+            let at = count - 1;
+            let is_mean = || at >= LEAST_AVERAGED && self.length() > 1 && self.equals(at, ROUNDING, |of| of.mean);
+            let by_mean = Suspect { at, is_certain: false, evidence: "is the mean of the others" };
+            suspects.extend(self.judge(at, 1).or_else(|| is_mean().then_some(by_mean)));
         }
-        let last_lines = ends.iter().filter_map(|&at| self.judge(at, ends.len()));
-        last_lines.chain(self.judge(0, 1)).collect()
+        suspects.extend(self.judge(0, 1));
+        suspects
+    }
+
+    /// Whether a line is one of the usual statistics of those before it.
+    fn is_statistic(&self, line: usize) -> bool {
+        let rounded: [fn(&Statistics) -> f64; 3] = [|of| of.mean, |of| of.deviation, |of| of.deviation.powi(2)];
+        let exact: [fn(&Statistics) -> f64; 3] = [|of| of.least, |of| of.greatest, |of| of.count];
+        rounded.into_iter().any(|statistic| self.equals(line, STATISTIC_SLACK, statistic))
+            || exact.into_iter().any(|statistic| self.equals(line, ROUNDING, statistic))
+    }
+
+    /// Whether each cell of a line is a statistic of those before it, to within `slack` standard deviations.
+    fn equals(&self, line: usize, slack: f64, statistic: fn(&Statistics) -> f64) -> bool {
+        let mut varies = false;
+        let all_agree = (0..self.length()).all(|along| {
+            let before = Statistics::of(&(0..line).map(|at| self.cell(at, along)).collect::<Vec<_>>());
+            varies |= before.least < before.greatest;
+            let float_error = f64::EPSILON * before.count * before.mean.abs();
+            (statistic(&before) - self.cell(line, along)).abs() <= slack * before.deviation + float_error
+        });
+        all_agree && varies
     }
 
     /// `left_out` lines at the same end of the table, this one among them, are no part of the sum.
@@ -131,8 +192,7 @@ impl<T: Number> Axis<'_, T> {
         if may_be_sum && self.is_sum(at, left_out) {
             return Some(Suspect { at, is_certain: is_called_total, evidence: "is the sum of the others" });
         }
-        let evidence = "is named like a summary of the others";
-        self.is_named(at, headings::is_summary).then_some(Suspect { at, is_certain: false, evidence })
+        self.is_named(at, headings::is_summary).then_some(Suspect { at, is_certain: false, evidence: NAMED_AS_SUMMARY })
     }
 
     /// Whether each cell of a line is the sum of those across from it, and not merely a copy of one of them.

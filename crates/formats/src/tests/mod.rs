@@ -1,6 +1,7 @@
 mod binary;
 mod edges;
 mod mutation;
+mod names;
 mod samples;
 mod spellings;
 mod tables;
@@ -49,7 +50,7 @@ fn dense(bytes: impl AsRef<[u8]>, purpose: Purpose) -> Result<Dense<'static>> {
 /// Each point's label, as text.
 fn labels(bytes: impl AsRef<[u8]>, n: usize, names: Option<&[String]>) -> Result<Vec<String>> {
     let LabelList { ids, names } =
-        read::labels(source(bytes), n, names, ReadOptions::default(), &mut Notes::default())?;
+        read::labels(source(bytes), n, names.into(), ReadOptions::default(), &mut Notes::default())?;
     Ok(ids.into_iter().map(|id| names[id].clone()).collect())
 }
 

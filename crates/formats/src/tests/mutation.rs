@@ -86,7 +86,7 @@ fn attempt<T: Number>(bytes: &[u8], request: &Request) -> bool {
     if let Purpose::Labels(n) = request.purpose {
         let names = words("3 1 0 2 4 5");
         let names = Some(&names[..n]).filter(|_| bytes.len().is_multiple_of(2));
-        let labels = read::labels(source(bytes), n, names, request.options, notes);
+        let labels = read::labels(source(bytes), n, names.into(), request.options, notes);
         return labels.inspect(|labels| assert_eq!(labels.ids.len(), n)).is_ok();
     }
     let Ok(frame) = read::frame::<T>(source(bytes), request, notes) else { return false };

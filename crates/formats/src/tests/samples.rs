@@ -1,7 +1,9 @@
 //! The same values come out of every library's files, and out of our own.
 
 use super::{sample, samples};
-use crate::{Batch, Matrix, Output, ReadOptions, check_outputs, read_exact, read_labels, read_matrix, read_points};
+use crate::{
+    Batch, Matrix, Output, PointNames, ReadOptions, check_outputs, read_exact, read_labels, read_matrix, read_points,
+};
 use crate::{Rational, RowSum, Sparse};
 
 const GENERAL: [f64; 9] = [0.5, -1.25, 0.0, 2.0, 0.0, 3.75, 0.0, 0.125, 40.0];
@@ -41,11 +43,12 @@ fn every_form_of_points_gives_the_same_values() {
 #[test]
 fn every_form_of_labels_gives_the_same_partition() {
     for path in samples(|name| name.starts_with("labels") || name.starts_with("several")) {
-        let labels = read_labels(&path, plain(), 5, None).unwrap().value;
+        let labels = read_labels(&path, plain(), 5, PointNames::default()).unwrap().value;
         assert_eq!(labels.ids, [1, 1, 2, 0, 2], "{path:?}");
         assert!(labels.names == ["1", "2", "10"] || labels.names == ["a", "bé", "c d"], "{path:?}");
         assert!(
-            read_labels(&path, plain(), 6, None).is_err() && read_labels(&path, plain(), 4, None).is_err(),
+            read_labels(&path, plain(), 6, PointNames::default()).is_err()
+                && read_labels(&path, plain(), 4, PointNames::default()).is_err(),
             "{path:?}"
         );
     }
@@ -79,7 +82,11 @@ fn what_is_written_reads_back() {
         write(|batch| output.add_dense(batch, &GENERAL[..8], 4));
         assert_eq!(read_points(&path, plain()).unwrap().value.into_dense(), GENERAL[..8], "{extension}");
         write(|batch| output.add_labels(batch, &[1, 0, 2, 1]));
-        assert_eq!(read_labels(&path, plain(), 4, None).unwrap().value.ids, [1, 0, 2, 1], "{extension}");
+        assert_eq!(
+            read_labels(&path, plain(), 4, PointNames::default()).unwrap().value.ids,
+            [1, 0, 2, 1],
+            "{extension}"
+        );
     }
 }
 
@@ -122,6 +129,6 @@ fn names_read_back_and_are_no_formulas() {
         let text = std::fs::read_to_string(&path).unwrap();
         assert!(text.contains("\n'=1+1") && text.contains("\n'@x") && text.contains("\n-3"), "{text}");
         let reversed: Vec<String> = names.iter().rev().cloned().collect();
-        assert_eq!(read_labels(&path, plain(), 6, Some(&reversed)).unwrap().value.ids, [5, 4, 3, 2, 1, 0]);
+        assert_eq!(read_labels(&path, plain(), 6, Some(&reversed[..]).into()).unwrap().value.ids, [5, 4, 3, 2, 1, 0]);
     }
 }

@@ -154,3 +154,45 @@ fn transposed_points_take_their_names_from_the_header() {
     let frame = points(",p,q\nx,0.5,1.5\nlabel,1,2\n", options);
     assert_eq!((frame.labels, frame.values.into_dense()), (Some(words("1 2")), vec![0.5, 1.5]));
 }
+
+#[test]
+fn a_header_may_have_several_lines() {
+    let rows = "p,0.5,1.5,2.5,3.5\nq,4.5,5.5,6.5,7.25\n";
+    for header in [",A,A,B,B\n,1,2,1,2\n", ",A,A,B,B\n,1,2,1,2\nname,,,,\n"] {
+        let frame = points(&format!("{header}{rows}"), ReadOptions::default());
+        assert_eq!((frame.row_names, frame.column_names), (Some(words("p q")), Some(words("A_1 A_2 B_1 B_2"))));
+    }
+    for header in [",a,b,c,d\n,1,2,1,2\n", "site,A,A,B,B\nrun,1,2,1,2\n"] {
+        let text = format!("{header}{rows}");
+        assert_refused(&text, Points, "second line of the header");
+        assert_eq!(points(&text, ReadOptions { names: Some(Names::Both), ..Default::default() }).values.n(), 3);
+    }
+}
+
+#[test]
+fn statistics_below_a_table_are_asked_about() {
+    let rows: String = (0..11).map(|i| format!("p{i},{i}.5,{}.25\n", i * i)).collect();
+    let with = |last: &str| format!(",x,y\n{rows}{last}\n");
+    let dropping = ReadOptions { totals: Some(Totals::Drop), ..Default::default() };
+    let summaries = [
+        "Mean,5.5,35.25\nSD,3.3,34.4",
+        "All,5.4,35",
+        "SD,3.32,34.4",
+        "Min,0.5,0.25\nMax,10.5,100.25",
+        "Mittel,5.5,35.25",
+    ];
+    for last in summaries {
+        assert_refused(with(last), Points, "--totals drop");
+        assert_eq!(points(&with(last), dropping).values.n(), 11, "{last}");
+    }
+    for last in ["Max,2.5,7.5", "SD,8.5,1.5", "Max,2.5,7.5\nTotal,63,395.25"] {
+        assert_eq!(points(&with(last), ReadOptions::default()).values.n(), 12, "{last}");
+    }
+}
+
+#[test]
+fn only_distinct_words_are_offered_as_names() {
+    assert_refused(",name,x\n0,a,0.5\n1,b,1.5\n", Points, "--id-column name");
+    let error = dense("x,kind\n0.5,oak\n1.5,oak\n", Points).unwrap_err().to_string();
+    assert!(error.contains("--label-column kind") && !error.contains("--id-column"), "{error}");
+}

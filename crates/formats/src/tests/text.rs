@@ -21,6 +21,7 @@ fn every_spelling_of_a_table_gives_the_same_numbers() {
         "a b\n--- ---\n1.5 2\n-3 4\n",
         "Results for run 7\n\na b\n1.5 2\n-3 4\n",
         "Similarities, spring 2024,,\n,,\n,a,b\na,1.5,2\nb,-3,4\n",
+        "Survey,2024,\n,,\n,a,b\na,1.5,2\nb,-3,4\n",
         "Title\n,,a,b\n,a,1.5,2\n,b,-3,4\n",
         "\"\",\"V1\",\"V2\"\n\"1\",1.5,2\n\"2\",-3,4\n",
         "\"V1\" \"V2\"\n\"1\" 1.5 2\n\"2\" -3 4\n",
@@ -166,4 +167,29 @@ fn labels_are_never_shifted_to_fit() {
     assert_refused("\"a\nb\"\nc\n", Labels(3), "quote is not closed");
     assert_refused("cat\ndog\nCat.\n", Labels(3), "differ only in case");
     assert_refused("1\nnan\n2\n", Labels(3), "missing label");
+}
+
+#[test]
+fn names_that_are_not_utf8_are_refused() {
+    let texts: [&[u8]; 3] =
+        [b",x,y\nM\xfcller,1,2\nb,3,4\n", b",x,y\n\"M\xfcller\",1,2\nb,3,4\n", b"H\xf6he,y\n1,2\n3,4\n"];
+    for text in texts {
+        assert_refused(text, Points, "save the file as UTF-8");
+    }
+    assert_eq!(dense(b"# M\xfcller\nx,y\n1,2\n3,4\n", Points).unwrap().rows, 2);
+}
+
+#[test]
+fn a_row_of_empty_cells_is_in_the_note() {
+    let (frame, notes) = parse::<f64>("x,y\n1,2\n,\n\n3,4\n", Points, ReadOptions::default()).unwrap();
+    assert_eq!(frame.values.n(), 2);
+    assert!(notes.line().ends_with("line 3 was skipped as a blank row"), "{notes:?}");
+}
+
+#[test]
+fn a_remark_and_a_list_of_distances_get_advice() {
+    for remark in ["Source: us,,", "Source: us"] {
+        assert_refused(format!(",x,y\na,1,2\nb,3,4\n{remark}\n"), Points, "start it with \"# \"");
+    }
+    assert_refused("1.5\n2.5\n0.5\n3.5\n1.25\n2.25\n", Matrix, "squareform");
 }

@@ -37,6 +37,12 @@ impl Deref for Cell<'_> {
     }
 }
 
+impl<'a> From<&'a [u8]> for Cell<'a> {
+    fn from(text: &'a [u8]) -> Self {
+        Self { text: text.into(), is_quoted: false }
+    }
+}
+
 impl Cell<'_> {
     /// As a name, without the apostrophe by which a spreadsheet keeps `=1+1` from being a formula.
     pub fn name(&self) -> String {

@@ -40,6 +40,11 @@ impl<'a> LineKind<'a> {
     }
 }
 
+/// Whether a blank line has separators or quotes. pandas writes a row of missing values so.
+pub fn has_empty_cells(line: Line) -> bool {
+    line.text.iter().any(|byte| b",;|\"\t".contains(byte))
+}
+
 /// A comment without its sign.
 pub fn uncommented(text: &[u8]) -> &[u8] {
     &text[text.iter().take_while(|byte| b"#%/ ".contains(byte)).count()..]

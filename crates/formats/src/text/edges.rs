@@ -1,7 +1,11 @@
 //! A list of edges in text: `source target [weight]` in each line, where nodes are numbers or words.
 
-use super::cells::{Cell, Separator, float, is_word};
-use super::comments::{LineKind, Skipped};
+use std::collections::HashSet;
+
+use memchr::{memchr, memmem};
+
+use super::cells::{Cell, Separator, float, is_digits, is_whole, is_word};
+use super::comments::{LineKind, Skipped, has_empty_cells};
 use super::numbers::NumberParser;
 use super::sample::{Head, separator_of_words};
 use super::{Line, Lines};
@@ -10,9 +14,12 @@ use crate::notes::excerpt;
 use crate::number::Number;
 use crate::request::Request;
 use crate::table::columns::Headings;
-use crate::table::edges::{EdgeColumns, EdgeList};
+use crate::table::edges::{EdgeColumns, EdgeList, TELLING_EDGES};
 use crate::table::headings;
 use crate::{Direction, Error, Frame, Notes, Result};
+
+/// How networkx starts the weight among an edge's attributes.
+const WEIGHT_KEY: &[u8] = b"'weight': ";
 
 /// Where the edges are in a file.
 struct Layout {
@@ -23,6 +30,18 @@ struct Layout {
     first_line: usize,
     has_header: bool,
     nodes_are_numbers: bool,
+    /// Each line ends as networkx writes it, in `{'weight': 2}` or `{}`.
+    has_attributes: bool,
+    /// The first edge, if it may be a header of numbers.
+    opening: Option<Opening>,
+}
+
+/// A first line of whole numbers, with no header above it.
+struct Opening {
+    line: usize,
+    numbers: Vec<usize>,
+    /// It has a weight, and the many weights below it are written as floats.
+    is_above_floats: bool,
 }
 
 /// The edges of some consecutive lines.
@@ -33,6 +52,7 @@ struct Edges<T> {
     weights: Vec<T>,
     parser: NumberParser,
     comments: Skipped,
+    blank_rows: Skipped,
 }
 
 pub(crate) fn read<T: Number>(
@@ -44,7 +64,7 @@ pub(crate) fn read<T: Number>(
     let layout = Layout::of(&Head::of(&lines), request, notes)?;
     let mut list = EdgeList::default();
     let mut parser = NumberParser::default();
-    let mut comments = Skipped::default();
+    let (mut comments, mut blank_rows) = (Skipped::default(), Skipped::default());
     let parse = |line: Line, edges: &mut Edges<T>| layout.parse_line(line, edges);
     lines.parse_after(0, parse, |edges| {
         list.edges.reserve(edges.weights.len())?;
@@ -54,10 +74,15 @@ pub(crate) fn read<T: Number>(
         }
         parser.merge(edges.parser);
         comments.merge(edges.comments);
+        blank_rows.merge(edges.blank_rows);
         request.admit_length(list.nodes())
     })?;
     parser.check_marks(layout.separator)?;
     comments.note("comment", notes);
+    blank_rows.note("blank row", notes);
+    if let Some(opening) = &layout.opening {
+        opening.check(&list, layout.separator, notes)?;
+    }
     if request.options.names.is_none() && !layout.nodes_are_numbers && layout.may_start_with_header(&list) {
         return Err(Error::input(
             "the first two names occur nowhere else, so they may be a header or an edge; \
@@ -70,9 +95,13 @@ pub(crate) fn read<T: Number>(
 impl Layout {
     fn of(head: &Head, request: &Request, notes: &mut Notes) -> Result<Self> {
         let lines = head.likely_rows();
-        let separator = separator_of_words(&lines, splits_edge);
+        let has_attributes = !lines.is_empty() && lines.iter().all(|line| split_attributes(line.text).is_some());
+        let separator = separator_of_words(&lines, |separator, line| {
+            let ends = split_attributes(line.text).filter(|_| has_attributes);
+            splits_edge(separator, &Line { text: ends.map_or(line.text, |(ends, _)| ends), ..*line })
+        });
         let rows: Vec<(usize, Vec<Cell>)> =
-            lines.iter().map(|line| (line.number, separator.cells(line.text))).collect();
+            lines.iter().map(|line| (line.number, cells(line.text, separator, has_attributes))).collect();
         let frequency = |width: &usize| (rows.iter().filter(|row| row.1.len() == *width).count(), *width);
         let width = rows.iter().map(|row| row.1.len()).max_by_key(frequency);
         let width = width.ok_or_else(|| Error::input("the file holds no edges: it is empty, or all comments"))?;
@@ -93,6 +122,9 @@ impl Layout {
         if body.is_empty() {
             return Err(Error::input("the file holds no edges"));
         }
+        for (line, cells) in header {
+            cells.iter().try_for_each(|cell| Line::numbered(*line).check_encoding(cell))?;
+        }
         let names: Option<Vec<String>> = header.first().map(|(line, cells)| {
             notes.facts.push(format!("line {line} was taken as a header of names"));
             // R leaves out the heading of its index.
@@ -102,17 +134,27 @@ impl Layout {
         let margin = rows.iter().map(|row| row.1.iter().take_while(|cell| cell.is_empty()).count()).min().unwrap_or(0);
         let has_blank_corner = names.as_ref().is_some_and(|names| names.get(margin).is_some_and(String::is_empty));
         let first = margin + usize::from(given.map_or(has_blank_corner, |names| names.has_index()));
-        let columns = EdgeColumns::of(&Headings { names: names.as_deref(), first: first.min(width), width }, request)?;
+        let implied = (has_attributes && width == 3).then(|| ["source", "target", "weight"].map(String::from).to_vec());
+        let names = names.or(implied);
+        let table = Headings { names: names.as_deref(), first: first.min(width), width };
+        let sample = |column: usize| body.iter().filter_map(|row| row.1.get(column)).map(Cell::name).collect();
+        let columns = EdgeColumns::of(&table, &sample, request, notes)?;
         let is_number = |cells: &[Cell], end: usize| cells.get(end).is_some_and(|cell| !is_word(cell));
         let nodes_are_numbers = body.iter().all(|row| columns.ends.iter().all(|&end| is_number(&row.1, end)));
         let first_line = header.first().or(titles.last()).map_or(1, |row| row.0 + 1);
-        Ok(Self { separator, width, columns, first_line, has_header, nodes_are_numbers })
+        let may_be_header = given.is_none() && !has_header && !has_attributes;
+        let opening = Opening::of(body, columns.weight).filter(|_| may_be_header);
+        if let Some(Opening { line, numbers, .. }) = opening.as_ref().filter(|opening| opening.numbers.len() < width) {
+            let cause = "the cell is missing; if this line counts the nodes and edges, pass --names header";
+            return Err(Line::numbered(*line).cell_error(numbers.len(), cause));
+        }
+        Ok(Self { separator, width, columns, first_line, has_header, nodes_are_numbers, has_attributes, opening })
     }
 
     fn parse_line<T: Number>(&self, line: Line, edges: &mut Edges<T>) -> Result<()> {
         let is_in_body = line.number >= self.first_line;
         let is_edge = |text| {
-            let cells = self.separator.cells(text);
+            let cells = cells(text, self.separator, self.has_attributes);
             cells.len() == self.width && self.columns.weight.is_none_or(|column| float(&cells[column]).is_some())
         };
         match LineKind::of(line) {
@@ -120,6 +162,7 @@ impl Layout {
             LineKind::Marked(line) if is_in_body && !self.nodes_are_numbers && is_edge(line.text) => {
                 return self.parse_edge(line, edges);
             }
+            LineKind::Blank if is_in_body && has_empty_cells(line) => edges.blank_rows.add(line.number),
             LineKind::Blank | LineKind::Row(_) => (),
             LineKind::Comment | LineKind::Marked(_) => edges.comments.add(line.number),
         }
@@ -127,7 +170,7 @@ impl Layout {
     }
 
     fn parse_edge<T: Number>(&self, line: Line, edges: &mut Edges<T>) -> Result<()> {
-        let cells = self.separator.cells(line.text);
+        let cells = cells(line.text, self.separator, self.has_attributes);
         if let Some(extra) = cells.get(self.width) {
             let cause = format!("lies outside the table, whose other rows end at column {}", self.width);
             return Err(line.cell_error(self.width, format_args!("{} {cause}", excerpt(&**extra))));
@@ -157,6 +200,84 @@ impl Layout {
     }
 }
 
+impl Opening {
+    fn of(rows: &[(usize, Vec<Cell>)], weight: Option<usize>) -> Option<Self> {
+        let ((line, first), below) = rows.split_first()?;
+        let number = |cell: &Cell| cell.name().parse().ok().filter(|_| is_digits(cell));
+        let is_float = |cells: &[Cell]| weight.and_then(|column| cells.get(column)).is_some_and(|cell| !is_whole(cell));
+        let is_above_floats = below.len() >= TELLING_EDGES && below.iter().all(|row| is_float(&row.1));
+        Some(Self { line: *line, numbers: first.iter().map(number).collect::<Option<_>>()?, is_above_floats })
+    }
+
+    /// Stops if the rest of the list suggests that this line, which is its first edge, is no edge.
+    fn check<T: Number>(&self, list: &EdgeList<T>, separator: Separator, notes: &mut Notes) -> Result<()> {
+        let pairs = || list.edges.rows.iter().copied().zip(list.edges.columns.iter().copied());
+        let Some((source, target)) = pairs().next() else { return Ok(()) };
+        let other_edges = list.edges.values.len() - 1;
+        let is_only_here = |node: u32| pairs().skip(1).all(|pair| pair.0 != node && pair.1 != node);
+        let counts_the_rest = |nodes: usize, edges: usize| {
+            let own_nodes =
+                || usize::from(is_only_here(source)) + usize::from(source != target && is_only_here(target));
+            edges == other_edges && edges > 1 && nodes >= list.nodes() - own_nodes()
+        };
+        // In a list whose edges often repeat, one more repeat says nothing.
+        let is_only_repeat = || {
+            let mut seen = HashSet::new();
+            pairs().skip(1).any(|pair| pair == (source, target)) && pairs().skip(1).all(|pair| seen.insert(pair))
+        };
+        let counted = "it holds the numbers of nodes and edges";
+        let sign = match self.numbers[..] {
+            [nodes, edges] if counts_the_rest(nodes, edges) => counted,
+            [nodes, again, edges] if nodes == again && counts_the_rest(nodes, edges) => counted,
+            // What is left to look for is pandas' default header: 0, 1, 2 and so on.
+            _ if other_edges == 0 || !self.numbers.iter().copied().eq(0..self.numbers.len()) => return Ok(()),
+            _ if is_only_here(source) && is_only_here(target) && !list.has_node("2") => "its nodes occur nowhere else",
+            _ if self.is_above_floats => "the other weights are written as floats",
+            _ if is_only_repeat() => "no other edge is listed twice",
+            // pandas writes commas, and the nodes below its header may be numbered from 1.
+            _ if separator == Separator::COMMA && other_edges >= TELLING_EDGES && is_only_here(source) => {
+                "its source occurs nowhere else"
+            }
+            _ => {
+                notes.facts.push(format!("line {} was taken as an edge, not a header", self.line));
+                return Ok(());
+            }
+        };
+        Err(Error::Input(format!(
+            "line {} may be a header or an edge, since {sign}; say which with --names header or --names none",
+            self.line
+        )))
+    }
+}
+
+/// The cells of a line. networkx's attributes give one: the weight.
+fn cells(text: &[u8], separator: Separator, has_attributes: bool) -> Vec<Cell<'_>> {
+    let Some((ends, attributes)) = has_attributes.then(|| split_attributes(text)).flatten() else {
+        return separator.cells(text);
+    };
+    let mut cells = separator.cells(ends);
+    cells.push(weight_among(attributes).into());
+    cells
+}
+
+/// What precedes the braces that end a line, and the attributes inside them.
+fn split_attributes(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let text = text.trim_ascii_end().strip_suffix(b"}")?;
+    let brace = memchr(b'{', text)?;
+    let attributes = &text[brace + 1..];
+    matches!(attributes, [] | [b'\'', ..]).then_some((&text[..brace], attributes))
+}
+
+/// An edge without a weight has the weight 1, as in networkx.
+fn weight_among(attributes: &[u8]) -> &[u8] {
+    let Some(key) = memmem::find(attributes, WEIGHT_KEY) else { return b"1" };
+    let value = &attributes[key + WEIGHT_KEY.len()..];
+    let value = &value[..memchr(b',', value).unwrap_or(value.len())];
+    // NumPy writes a number as `np.float64(1.5)`.
+    let wrapped = value.strip_prefix(b"np.").and_then(|call| call.strip_suffix(b")"));
+    wrapped.and_then(|call| Some(&call[memchr(b'(', call)? + 1..])).unwrap_or(value)
+}
+
 /// In `a b 1,5` the comma is a decimal mark.
 fn splits_edge(separator: Separator, line: &Line) -> bool {
     let has_spaced_weight =
@@ -164,7 +285,7 @@ fn splits_edge(separator: Separator, line: &Line) -> bool {
     separator.split(line.text).nth(1).is_some() && !(separator == Separator::COMMA && has_spaced_weight())
 }
 
-/// A header has the usual headings, or words above a column of numbers.
+/// A header has the usual headings, or words above a column of numbers, or pandas' 0, 1, 2 above words.
 fn starts_with_header(rows: &[(usize, Vec<Cell>)]) -> bool {
     let [(_, first), below @ ..] = rows else { return false };
     let has = |test: fn(&str) -> bool| first.iter().any(|cell| test(&cell.name()));
@@ -177,5 +298,11 @@ fn starts_with_header(rows: &[(usize, Vec<Cell>)]) -> bool {
     let starts_blank = |cells: &[Cell]| cells.first().is_some_and(|cell| cell.is_empty());
     // pandas heads its columns 0, 1, 2 by default, beside a blank corner.
     let has_blank_corner = starts_blank(first) && !below.iter().any(|row| starts_blank(&row.1));
-    has(headings::is_source) && has(headings::is_target) || are_words && is_full && heads_numbers || has_blank_corner
+    let is_default = first.iter().zip(0usize..).all(|(cell, count)| cell.name() == count.to_string());
+    let names_nodes = |cells: &[Cell]| cells.iter().take(2).all(|cell| is_word(cell));
+    let counts_above_words = is_default && is_full && !below.is_empty() && below.iter().all(|row| names_nodes(&row.1));
+    has(headings::is_source) && has(headings::is_target)
+        || counts_above_words
+        || are_words && is_full && heads_numbers
+        || has_blank_corner
 }

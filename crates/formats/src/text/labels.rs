@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 
 use super::cells::{Separator, float, is_digits, is_word};
-use super::comments::{LineKind, Skipped};
+use super::comments::{LineKind, Skipped, has_empty_cells};
 use super::sample::{Head, separator_of_words};
 use super::{Line, Lines};
 use crate::labels::{check_spellings, marks_missing};
 use crate::notes::{excerpt, listed};
 use crate::table::headings;
 use crate::table::matching::{Side, mismatch};
-use crate::{Error, NamedLabels, Notes, Result};
+use crate::table::point_names::shared;
+use crate::{Error, NamedLabels, Notes, PointNames, Result};
 
 /// At most this many lines of title and header precede the labels.
 const MAX_PREAMBLE: usize = 4;
@@ -24,11 +25,19 @@ struct Row {
     is_marked: bool,
 }
 
+/// Some consecutive lines.
+#[derive(Default)]
+struct Parsed {
+    rows: Vec<Row>,
+    comments: Skipped,
+    blank_rows: Skipped,
+}
+
 /// What the labels are for.
 #[derive(Clone, Copy)]
 struct Wanted<'a> {
     n: usize,
-    point_names: Option<&'a [String]>,
+    point_names: PointNames<'a>,
     /// Picks a column by its header.
     heading: Option<&'a str>,
 }
@@ -37,12 +46,12 @@ struct Wanted<'a> {
 pub fn read(
     lines: Lines,
     n: usize,
-    point_names: Option<&[String]>,
+    point_names: PointNames,
     heading: Option<&str>,
     notes: &mut Notes,
 ) -> Result<NamedLabels> {
     let wanted = Wanted { n, point_names, heading };
-    let (rows, comments) = read_rows(lines, n)?;
+    let Parsed { rows, comments, blank_rows } = read_rows(lines, n)?;
     let attempt = |takes_marked: bool| {
         let (mut notes, mut comments) = (Notes::default(), comments);
         let (taken, left): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| takes_marked || !row.is_marked);
@@ -52,20 +61,22 @@ pub fn read(
     };
     // A line such as `#rain,1` is a row if it names a point, or if the labels do not add up without it.
     let marked: HashSet<&String> = rows.iter().filter(|row| row.is_marked).flat_map(|row| row.cells.first()).collect();
-    let names_a_point = point_names.is_some_and(|names| names.iter().any(|name| marked.contains(name)));
+    let names_a_point = point_names.lists().flatten().any(|name| marked.contains(name));
     let (labels, account) = match attempt(names_a_point) {
         Err(error) if !names_a_point && !marked.is_empty() => attempt(true).map_err(|_| error)?,
         outcome => outcome?,
     };
     check_spellings(&labels.words)?;
     notes.facts.extend(account.facts);
+    blank_rows.note("blank row", notes);
     Ok(labels)
 }
 
-fn read_rows(mut lines: Lines, n: usize) -> Result<(Vec<Row>, Skipped)> {
+fn read_rows(mut lines: Lines, n: usize) -> Result<Parsed> {
     let separator = separator(&Head::of(&lines), n);
-    let parse = |line: Line, (rows, comments): &mut (Vec<Row>, Skipped)| {
+    let parse = |line: Line, Parsed { rows, comments, blank_rows }: &mut Parsed| {
         match LineKind::of(line) {
+            LineKind::Blank if has_empty_cells(line) => blank_rows.add(line.number),
             LineKind::Blank => (),
             LineKind::Comment => comments.add(line.number),
             LineKind::Row(line) => rows.push(Row::of(line, separator, false)?),
@@ -76,17 +87,18 @@ fn read_rows(mut lines: Lines, n: usize) -> Result<(Vec<Row>, Skipped)> {
         }
         Ok(())
     };
-    let (mut rows, mut comments, mut cells) = (Vec::new(), Skipped::default(), 0);
+    let (mut all, mut cells) = (Parsed::default(), 0);
     lines.parse_after(0, parse, |part| {
-        cells += part.0.iter().map(|row| row.cells.len()).sum::<usize>();
-        rows.extend(part.0);
-        comments.merge(part.1);
+        cells += part.rows.iter().map(|row| row.cells.len()).sum::<usize>();
+        all.rows.extend(part.rows);
+        all.comments.merge(part.comments);
+        all.blank_rows.merge(part.blank_rows);
         if cells > MAX_COLUMNS * (n + MAX_PREAMBLE) {
             return Err(Error::Input(format!("it holds far more than the labels of {n} points")));
         }
         Ok(())
     })?;
-    Ok((rows, comments))
+    Ok(all)
 }
 
 /// A separator splits most lines. Spaces belong to a label, unless they follow an index or all labels share a line.
@@ -153,7 +165,7 @@ impl Wanted<'_> {
             Some((only, [])) if n > 1 => return Err(self.miscount(rows, only.cells.len(), "")),
             _ if (n..=n + MAX_PREAMBLE).contains(&rows.len()) => {
                 let (preamble, body) = rows.split_at(rows.len() - n);
-                let is_point = |name| self.point_names.is_some_and(|names| names.contains(name));
+                let is_point = |name| self.point_names.rows.is_some_and(|names| names.contains(name));
                 if preamble.iter().any(|row| row.cells.len() > 1 && is_point(&row.cells[0])) {
                     return Err(self.miscount(rows, rows.len(), ""));
                 }
@@ -172,9 +184,10 @@ impl Wanted<'_> {
 
     /// Shows a name that only the points or only the labels have, if there is one.
     fn miscount(&self, rows: &[&Row], found: usize, hint: &str) -> Error {
-        let unmatched = self.point_names.and_then(|points| {
-            let named = rows.iter().filter(|row| row.cells.len() > 1).map(|row| row.cells[0].clone());
-            let mut names: Vec<String> = named.collect();
+        let named = rows.iter().filter(|row| row.cells.len() > 1).map(|row| row.cells[0].clone());
+        let named: Vec<String> = named.collect();
+        let unmatched = self.point_names.lists().find_map(|points| {
+            let mut names = named.clone();
             let has_header = names.first().is_some_and(|first| !points.contains(first));
             names.drain(..usize::from(has_header));
             let cause = mismatch(Side("points", points), Side("labels", &names))?;
@@ -223,8 +236,16 @@ impl Wanted<'_> {
         let words = body.iter().map(|row| row.label(chosen)).collect::<Result<_>>()?;
 
         let others = || used.iter().copied().filter(|&cell| cell != chosen);
+        // The column that names most points wins. Two leftover indexes agree whatever their rows hold, so such an
+        // index loses a tie, and comes last if the points have other names to offer.
+        let rank = |&cell: &usize| {
+            let is_headed = !heading(cell).is_some_and(headings::is_unnamed);
+            (is_headed || self.point_names.spare.is_empty(), self.named_points(body, cell), is_headed)
+        };
         let index = others()
-            .find(|&cell| self.names_points(body, cell))
+            .rev()
+            .filter(|&cell| self.names_points(body, cell))
+            .max_by_key(rank)
             .or_else(|| others().find(|&cell| heading(cell).is_some_and(headings::may_be_id)))
             .or_else(|| others().next().filter(|&cell| used.len() == 2 && first_repeat(body, cell).is_none()));
         if used.len() > 1 {
@@ -241,9 +262,13 @@ impl Wanted<'_> {
 
     /// Whether a column holds the names of most points.
     fn names_points(&self, body: &[&Row], cell: usize) -> bool {
-        let Some(points) = self.point_names else { return false };
+        2 * self.named_points(body, cell) > self.n
+    }
+
+    /// How many points a column names.
+    fn named_points(&self, body: &[&Row], cell: usize) -> usize {
         let names: HashSet<&String> = body.iter().filter_map(|row| row.filled(cell)).collect();
-        2 * names.len() > body.len() && 2 * points.iter().filter(|name| names.contains(name)).count() > points.len()
+        self.point_names.lists().map(|points| shared(points, &names)).max().unwrap_or(0)
     }
 }
 

@@ -25,9 +25,21 @@ pub struct Layout {
     pub width: usize,
     /// The line of the header, and a name for each cell of a row.
     pub header: Option<(usize, Vec<String>)>,
-    /// Each column that holds mostly words, with the line and the text of its first.
-    pub text_columns: Vec<(usize, usize, String)>,
+    pub text_columns: Vec<TextColumn>,
     titles: Skipped,
+    /// The lines of a header after its first.
+    lower_headers: Vec<usize>,
+}
+
+/// A column that holds mostly words.
+pub struct TextColumn {
+    pub column: usize,
+    /// The line of its first word.
+    pub line: usize,
+    /// That word, quoted for a message.
+    pub first: String,
+    /// Its cells in the first rows.
+    pub words: Vec<String>,
 }
 
 impl Layout {
@@ -41,8 +53,13 @@ impl Layout {
         let width = sample.headed_width().map_or(usual, |headed| headed.max(usual));
 
         let rows = &sample.rows[..];
+        // A short line above a header is a title even if it starts as a row does, like `Survey,2024`.
+        let is_short = |row: &&Row| row.cells.len() < usual && row.cells.iter().any(|cell| is_word(cell));
+        let mut opening = rows.iter().take(rows.iter().take_while(is_short).count() + 1);
+        let header_line = opening.find(|row| row.is_all_words() && row.cells.len() == width).map(|row| row.line.number);
         let is_prose = |row: &&Row| {
-            let is_title = row.cells.len() != usual && row.starts_with_word() && !(names_are_words && row.is_data());
+            let is_title = header_line.is_some_and(|line| row.line.number < line)
+                || row.cells.len() != usual && row.starts_with_word() && !(names_are_words && row.is_data());
             // When the user says which lines are names, only a line too short for a header is a title.
             (is_title || row.is_all_words()) && (given.is_none() || row.cells.len() + 1 < width)
         };
@@ -60,10 +77,18 @@ impl Layout {
             parts = names::recognise(parts, request, count_rows)?;
         }
 
-        let header = parts.header.map(|row| (row.line.number, headings(&row.cells, &parts)));
+        let mut header = parts.header.map(|row| (row.line.number, headings(&row.cells, &parts)));
+        let mut lower_headers = Vec::new();
+        if let Some((_, names)) = header.as_mut().filter(|_| given.is_none()) {
+            lower_headers = extend_header(names, &mut parts, request)?;
+        }
         let mut titles = Skipped::default();
         let is_header = |row: &&Row| header.as_ref().is_some_and(|header| header.0 == row.line.number);
         prose.iter().filter(|row| !is_header(row)).for_each(|row| titles.add(row.line.number));
+        let header = header.or_else(|| commented_header(head, sample.separator, &parts).filter(|_| given.is_none()));
+        let holds_names =
+            |number| header.as_ref().is_some_and(|top| top.0 == number) || lower_headers.contains(&number);
+        head.lines().filter(|line| holds_names(line.number)).try_for_each(|line| line.check_encoding(line.text))?;
         let first_line = parts.body[0].line.number;
         Ok(Self {
             separator: sample.separator,
@@ -73,9 +98,10 @@ impl Layout {
             index_counts: parts.first_column_counts(),
             names_are_words,
             width: sample.margin + width,
-            header: header.or_else(|| commented_header(head, sample.separator, &parts).filter(|_| given.is_none())),
+            header,
             text_columns: text_columns(&parts),
             titles,
+            lower_headers,
         })
     }
 
@@ -86,7 +112,30 @@ impl Layout {
     pub fn note(&self, notes: &mut Notes) {
         self.titles.note("title", notes);
         notes.facts.extend(self.header.iter().map(|(line, _)| format!("line {line} was taken as a header of names")));
+        notes
+            .facts
+            .extend(self.lower_headers.iter().map(|line| format!("line {line} was taken as part of the header")));
     }
+}
+
+/// Moves the further lines of a header from the body into `names`, so that `A` above `1` is `A_1`. Gives their numbers.
+fn extend_header(names: &mut [String], parts: &mut Parts, request: &Request) -> Result<Vec<usize>> {
+    let mut lines = Vec::new();
+    let first = usize::from(parts.has_index);
+    let names = &mut names[parts.margin + first..];
+    while parts.continues_header(names, request)? {
+        for (name, cell) in names.iter_mut().zip(&parts.body[0].cells[first..]) {
+            *name = format!("{name}_{}", cell.name());
+        }
+        lines.push(parts.body[0].line.number);
+        parts.body = &parts.body[1..];
+    }
+    // Below such a header, pandas gives the name of the index a line of its own.
+    if !lines.is_empty() && parts.body.len() > 1 && parts.body[0].cells.len() == 1 {
+        lines.push(parts.body[0].line.number);
+        parts.body = &parts.body[1..];
+    }
+    Ok(lines)
 }
 
 /// Whether most rows start with a word.
@@ -150,10 +199,16 @@ fn commented_header(head: &Head, separator: Separator, parts: &Parts) -> Option<
     is_header.then(|| (line.number, headings(&cells, parts)))
 }
 
-fn text_columns(parts: &Parts) -> Vec<(usize, usize, String)> {
+fn text_columns(parts: &Parts) -> Vec<TextColumn> {
     let first_word = |column: usize| {
         let row = parts.body.iter().find(|row| row.cells.get(column).is_some_and(|cell| is_word(cell)))?;
-        Some((parts.margin + column, row.line.number, excerpt(&*row.cells[column])))
+        let words = parts.body.iter().filter_map(|row| row.cells.get(column)).map(Cell::name).collect();
+        Some(TextColumn {
+            column: parts.margin + column,
+            line: row.line.number,
+            first: excerpt(&*row.cells[column]),
+            words,
+        })
     };
     (0..parts.width).filter(|&column| parts.holds_text(column)).filter_map(first_word).collect()
 }

@@ -32,9 +32,15 @@ impl Line<'_> {
         Self { number, text: &[] }
     }
 
-    /// A label or a node. Replacing bytes that are not UTF-8 could make two of them one.
+    /// A name, a label or a node.
     pub fn label(&self, cell: &Cell) -> Result<String> {
-        str::from_utf8(cell).map(|_| cell.name()).map_err(|_| self.error("the text is not UTF-8; save it so"))
+        self.check_encoding(cell).map(|()| cell.name())
+    }
+
+    /// Refuses names that are not UTF-8. Replacing their bytes would corrupt them, and could make two of them one.
+    pub fn check_encoding(&self, names: &[u8]) -> Result<()> {
+        let cause = "the text is not UTF-8; save the file as UTF-8, which a spreadsheet calls \"CSV UTF-8\"";
+        str::from_utf8(names).map(drop).map_err(|_| self.error(cause))
     }
 
     pub fn error(&self, cause: impl Display) -> Error {

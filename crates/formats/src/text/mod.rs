@@ -14,7 +14,7 @@ mod sample;
 pub(crate) use lines::{Line, Lines};
 
 use self::comments::LineKind;
-use self::layout::Layout;
+use self::layout::{Layout, TextColumn};
 use self::sample::Head;
 use crate::number::Number;
 use crate::request::Request;
@@ -44,7 +44,7 @@ fn plan(layout: &Layout, choice: Columns, request: &Request) -> Result<Plan> {
         plan.name_rows_by(layout.margin);
     }
     // Words under a heading such as `name` are the names, wherever they stand.
-    let holds_text = |column: &usize| layout.text_columns.iter().any(|text| text.0 == *column);
+    let holds_text = |column: &usize| layout.text_columns.iter().any(|text| text.column == *column);
     if let Some(column) = headings.only(is_index).filter(holds_text).filter(|_| plan.id.is_none()) {
         plan.name_rows_by(column);
     }
@@ -53,9 +53,11 @@ fn plan(layout: &Layout, choice: Columns, request: &Request) -> Result<Plan> {
         return Err(Error::input("there are no numbers beside the names"));
     }
     let is_kept = |column: &usize| plan.kept.binary_search(column).is_ok();
-    if let Some((column, line, word)) = layout.text_columns.iter().find(|text| is_kept(&text.0)) {
-        let advice = headings.advice_on_text(*column, request);
-        return Err(Line::numbered(*line).cell_error(*column, format_args!("{word} is not a number; {advice}")));
+    if let Some(TextColumn { column, line, first, words }) =
+        layout.text_columns.iter().find(|text| is_kept(&text.column))
+    {
+        let advice = headings.advice_on_text(*column, words, request);
+        return Err(Line::numbered(*line).cell_error(*column, format_args!("{first} is not a number; {advice}")));
     }
     Ok(plan)
 }

@@ -133,6 +133,32 @@ impl<'r, 'a> Parts<'r, 'a> {
         self.ids().is_some_and(|ids| count_start(&ids).is_some())
     }
 
+    /// Whether the first row is a further line of the header, which so far gives the columns of numbers these `names`.
+    /// Such a line has no name of its own, and tells apart the columns whose headings repeat.
+    pub fn continues_header(&self, names: &[String], request: &Request) -> Result<bool> {
+        let [row, .., last] = self.body else { return Ok(false) };
+        if row.cells.len() != self.width {
+            return Ok(false);
+        }
+        let start = usize::from(self.has_index);
+        let is_named = |row: &Row| row.cells.first().is_some_and(|cell| !cell.is_empty());
+        let lacks_name = self.has_index && !is_named(row) && (is_named(last) || is_named(&self.body[1]));
+        let names_repeat = names.iter().collect::<HashSet<_>>().len() < names.len();
+        let are_whole = row.cells[start..].iter().all(|cell| is_whole(cell));
+        if lacks_name && names_repeat {
+            return Ok(true);
+        }
+        if are_whole && (lacks_name || names_repeat && self.are_floats_below(start)) {
+            return Err(row.line.error(format_args!(
+                "this may be a second line of the header or a row of data; \
+                 if it is data, pass {} {}, and if not, start it with \"# \"",
+                request.names_option(),
+                if self.has_index { "both" } else { "header" }
+            )));
+        }
+        Ok(false)
+    }
+
     /// R quotes the names, and no numbers.
     fn is_only_first_column_quoted(&self) -> bool {
         self.column(0).all(|cell| cell.is_quoted && is_whole(cell)) && !self.column(1).any(|cell| cell.is_quoted)

@@ -1,7 +1,7 @@
 //! The rows of a table whose layout is known, parsed on all threads.
 
 use super::cells::{Separator, float, is_word};
-use super::comments::{LineKind, Skipped, uncommented};
+use super::comments::{LineKind, Skipped, has_empty_cells, uncommented};
 use super::layout::Layout;
 use super::numbers::NumberParser;
 use super::{Line, Lines};
@@ -21,6 +21,8 @@ enum Role {
     Number,
     Name,
     Label,
+    /// Left out, but kept as text, since labels may name the points by it.
+    Spare,
     Unused,
 }
 
@@ -30,10 +32,13 @@ struct Rows<T> {
     values: Vec<T>,
     names: Vec<String>,
     labels: Vec<String>,
+    /// The cells of the spare columns, row by row.
+    spare: Vec<String>,
     parser: NumberParser,
     comments: Skipped,
     /// Comments that would be rows without their sign.
     commented_rows: Skipped,
+    blank_rows: Skipped,
 }
 
 struct RowParser<'a> {
@@ -61,21 +66,30 @@ pub fn read<T: Number>(
     let mut all = Rows::default();
     reserve(&mut all.values, (most_rows * columns).min(lines.length() as usize / 2 + 1))?;
 
-    let parser = RowParser::new(layout, plan, request);
+    let headings = layout.headings();
+    let mut spare = plan.spare(&headings, |column| layout.text_columns.iter().any(|text| text.column == column));
+    spare.sort_unstable();
+    let parser = RowParser::new(layout, plan, &spare, request);
     let parse = |line: Line, rows: &mut Rows<T>| parser.parse_line(line, rows);
     lines.parse_after(0, parse, |rows| {
         all.append(rows);
-        admit::<String>(STRINGS_PER_NAME * (all.names.len() + all.labels.len()))?;
+        admit::<String>(STRINGS_PER_NAME * (all.names.len() + all.labels.len() + all.spare.len()))?;
         admit_length(all.values.len() / columns)
     })?;
     all.parser.check_marks(layout.separator)?;
     all.comments.note("comment", notes);
     all.commented_rows.note("commented-out row", notes);
+    all.blank_rows.note("blank row", notes);
 
+    let mut spare_names: Vec<_> = spare.iter().map(|&column| headings.spare(column, Vec::new())).collect();
+    for (name, at) in all.spare.into_iter().zip((0..spare.len()).cycle()) {
+        spare_names[at].names.push(name);
+    }
     let kept_names = |names: &[String]| plan.kept.iter().map(|&column| names[column].clone()).collect();
     Ok(Frame {
         row_names: plan.id.map(|_| all.names),
-        column_names: layout.headings().names.map(kept_names),
+        spare_names,
+        column_names: headings.names.map(kept_names),
         labels: plan.label.map(|_| all.labels),
         places: plan.kept.clone(),
         ..Matrix::from(Dense::new(all.values.len() / columns, columns, all.values)).into()
@@ -87,6 +101,8 @@ impl<T> Rows<T> {
         self.values.append(&mut later.values);
         self.names.append(&mut later.names);
         self.labels.append(&mut later.labels);
+        self.spare.append(&mut later.spare);
+        self.blank_rows.merge(later.blank_rows);
         self.parser.merge(later.parser);
         self.comments.merge(later.comments);
         self.commented_rows.merge(later.commented_rows);
@@ -94,11 +110,12 @@ impl<T> Rows<T> {
 }
 
 impl<'a> RowParser<'a> {
-    fn new(layout: &'a Layout, plan: &Plan, request: &Request) -> Self {
+    fn new(layout: &'a Layout, plan: &Plan, spare: &[usize], request: &Request) -> Self {
         let mut roles = vec![Role::Unused; layout.width];
         plan.kept.iter().for_each(|&column| roles[column] = Role::Number);
         plan.id.iter().for_each(|&column| roles[column] = Role::Name);
         plan.label.iter().for_each(|&column| roles[column] = Role::Label);
+        spare.iter().for_each(|&column| roles[column] = Role::Spare);
         let is_plain = plan.kept.len() + usize::from(plan.id == Some(0)) == layout.width;
         Self {
             layout,
@@ -116,6 +133,7 @@ impl<'a> RowParser<'a> {
             LineKind::Marked(line) if is_in_body && self.layout.names_are_words && self.fits(line.text) => {
                 return self.parse_row(line, rows);
             }
+            LineKind::Blank if is_in_body && has_empty_cells(line) => rows.blank_rows.add(line.number),
             LineKind::Blank | LineKind::Row(_) => (),
             _ if self.layout.header.as_ref().is_some_and(|header| header.0 == line.number) => (),
             _ if self.fits(uncommented(line.text)) => rows.commented_rows.add(line.number),
@@ -132,10 +150,17 @@ impl<'a> RowParser<'a> {
             && cells().any(|cell| float(&cell).is_some())
     }
 
-    /// A word in the first row or column may be one of several names, the rest of which are numbers.
+    /// A short line of words may be no row at all. A word in the first row or column may be one of several names, the
+    /// rest of which are numbers.
     #[cold]
     fn with_advice(&self, error: Error, cell: &[u8], line: Line, column: usize) -> Error {
         let Layout { header, has_index, skipped, margin, .. } = self.layout;
+        let cells = self.layout.separator.cells(line.text);
+        let filled: Vec<_> = cells.iter().filter(|cell| !cell.is_empty()).collect();
+        let is_short = cells.len() < self.layout.width && (filled.len() == 1 || line.number == skipped + 1);
+        if is_short && filled.iter().any(|cell| is_word(cell)) {
+            return Error::Input(format!("{error}; if this line is a title or a remark, start it with \"# \""));
+        }
         let (part, names) = match (line.number == skipped + 1 && header.is_none(), column == *margin) {
             _ if !is_word(cell) => return error,
             (true, _) => ("line", if *has_index { "both" } else { "header" }),
@@ -155,7 +180,7 @@ impl<'a> RowParser<'a> {
         if let Role::Name = self.roles[0] {
             let cell = self.layout.separator.split(line.text).next().filter(|cell| !cell.is_quoted)?;
             numbers = numbers.strip_prefix(&*cell)?.strip_prefix(&[separator])?;
-            name = Some(cell);
+            name = Some(line.label(&cell).ok()?);
         }
         let mut at = 0;
         for _ in usize::from(name.is_some())..self.layout.width {
@@ -170,7 +195,7 @@ impl<'a> RowParser<'a> {
             return None;
         }
         rows.parser.look_for_point(numbers, line);
-        rows.names.extend(name.map(|cell| cell.name()));
+        rows.names.extend(name);
         Some(())
     }
 
@@ -189,7 +214,8 @@ impl<'a> RowParser<'a> {
                     Ok(value) => rows.values.push(value),
                     Err(error) => return Err(self.with_advice(error, &cell, line, column)),
                 },
-                Some(Role::Name) => rows.names.push(cell.name()),
+                Some(Role::Name) => rows.names.push(line.label(&cell)?),
+                Some(Role::Spare) => rows.spare.push(cell.name()),
                 Some(Role::Label) => rows.labels.push(line.label(&cell)?),
                 _ if cell.is_empty() || (margin..width).contains(&column) => (),
                 _ => {
@@ -200,7 +226,8 @@ impl<'a> RowParser<'a> {
             column += 1;
         }
         if column < width {
-            return Err(line.cell_error(column, format_args!("the cell is missing; other rows have {width}")));
+            let error = line.cell_error(column, format_args!("the cell is missing; other rows have {width}"));
+            return Err(self.with_advice(error, &[], line, column));
         }
         Ok(())
     }
