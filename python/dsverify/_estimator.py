@@ -110,7 +110,8 @@ class DoublyStochasticClustering(ClusterMixin, BaseEstimator):  # type: ignore[m
         """Labels new points, each on its own. With a precomputed kernel, X holds their affinities to the old ones.
 
         A new point gets a row of the projection with the old duals held still, and joins the cluster on which that
-        row puts the most weight. If K was not projected, its affinities are the weights.
+        row puts the most weight. If K was not projected, its affinities are the weights. A point so distant that
+        none of its strongest ties lies in that cluster follows its strongest tie instead.
         """
         check_is_fitted(self)
         refuse_masked(X)

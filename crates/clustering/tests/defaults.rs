@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use dsverify_checker::{Affinity, Diagonal, Eta};
-use dsverify_clustering::cluster::{Clustering, Count, Options, Signs, cluster, cluster_choosing_gamma};
+use dsverify_checker::{Affinity, Dense, Diagonal, Eta, Matrix, Monitor};
+use dsverify_clustering::cluster::{Clustering, Count, Model, Options, Signs, cluster, cluster_choosing_gamma};
 use dsverify_clustering::spectral::scores;
 use dsverify_solver::kernels::{DEFAULT_GAMMA, KernelChoice, KernelName};
 use dsverify_solver::solve::Target;
@@ -62,6 +62,21 @@ fn blobs(sizes: &[usize], centre: impl Fn(usize) -> [f64; 2], seed: u64) -> Case
     Case::of_points(KernelName::Rbf, &Sample { values: values.collect(), columns: 2, labels })
 }
 
+/// Normal clouds in the plane, each given by its size, centre and standard deviation.
+fn clouds(shapes: &[(usize, [f64; 2], f64)], seed: u64) -> Sample {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let labels = labels_of(&shapes.iter().map(|shape| shape.0).collect::<Vec<_>>());
+    let coordinates = labels.iter().flat_map(|&label| shapes[label].1.map(|x| (x, shapes[label].2)));
+    let values = coordinates.map(|(x, spread)| x + spread * random.sample::<f64, _>(StandardNormal)).collect();
+    Sample { values, columns: 2, labels }
+}
+
+/// Two tight clouds that lie `gap` apart, and a distant one of this `spread`.
+fn tight_and_wide(gap: f64, spread: f64, seed: u64) -> Case {
+    let shapes = [(150, [0.0, 0.0], 0.05), (150, [gap, 0.0], 0.05), (100, [10.0 * spread, 0.0], spread)];
+    Case::of_points(KernelName::Rbf, &clouds(&shapes, seed))
+}
+
 fn on_a_grid(label: usize) -> [f64; 2] {
     [30.0 * (label % 5) as f64, 30.0 * (label / 5) as f64]
 }
@@ -89,6 +104,73 @@ fn a_small_distant_cluster_is_kept() {
         }
         let beside_two_that_touch = blobs(&[600, 600, 16], |label| [[0.0, 0.0], [6.0, 0.0], [0.0, 30.0]][label], seed);
         assert!(acc(&beside_two_that_touch.by_default()) > 0.98);
+    }
+}
+
+#[test]
+fn clusters_of_very_different_spread_are_found() {
+    for seed in SEEDS {
+        // At the largest spread, K rounds to zero within the wide cloud.
+        for spread in [1.0, 3.0, 10.0, 1000.0] {
+            let case = tight_and_wide(1.0, spread, seed);
+            let at_fifteen = case.cluster(Options { target: Some(Target::Neighbors(15.0)), ..Options::default() });
+            let counted = cluster(&case.affinity, Count::Auto, &Options::default()).unwrap();
+            for found in [case.by_default(), at_fifteen, counted] {
+                assert!(found.labels == case.truth, "spread {spread}: {:?}, {:?}", found.sizes, found.notes);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_wide_cluster_is_found_in_a_matrix_and_beside_two_that_touch() {
+    for seed in SEEDS {
+        let Case { affinity, truth } = tight_and_wide(1.0, 10.0, seed);
+        let found = Case::of_pairs(&truth, |i, j| affinity.entry(i, j)).by_default();
+        assert!(acc(&found) > 0.99 && found.bound.is_none(), "{:?}", found.notes);
+        assert!(found.notes.iter().any(|note| note.contains("strongest ties")), "{:?}", found.notes);
+
+        let found = tight_and_wide(0.25, 10.0, seed).by_default();
+        assert!(acc(&found) > 0.97, "{:?}, {:?}", found.sizes, found.notes);
+    }
+}
+
+#[test]
+fn a_distant_new_point_joins_the_nearest_cluster() {
+    for seed in SEEDS {
+        let sample = clouds(&[(90, [0.0, 0.0], 1.0), (110, [10.0, 0.0], 1.0), (100, [0.0, 10.0], 1.0)], seed);
+        let found = Case::of_points(KernelName::Rbf, &sample).by_default();
+        assert_eq!(found.labels, sample.labels);
+        let [_, duals] = found.parts.duals.as_ref().unwrap();
+        let kernel = KernelChoice { bandwidth: found.bandwidth, ..KernelName::Rbf.into() };
+        let old = Matrix::from(Dense::new(300, 2, sample.values));
+        for projection in [Some((Eta::new(found.eta.unwrap()).unwrap(), &duals[..])), None] {
+            let model = Model { labels: &found.labels, projection, signs: Signs::Keep };
+            // At the last distance, K rounds to zero.
+            for far in [10.0, 20.0, 40.0, 100.0, 1000.0] {
+                let new = Matrix::from(Dense::new(3, 2, vec![-far, -far, far, 0.0, 0.0, far]));
+                assert_eq!(model.predict_points(kernel, &old, &new, &Monitor::default()).unwrap(), [0, 1, 2], "{far}");
+            }
+            // A faint tie to the first cluster is followed, and a point without any joins the largest.
+            let mut rows = vec![0.0; 600];
+            rows[0] = 1e-30;
+            assert_eq!(model.predict(&Dense::new(2, 300, rows).into(), &Monitor::default()).unwrap(), [0, 1]);
+        }
+    }
+}
+
+#[test]
+fn new_points_join_their_subspace() {
+    let sample = subspaces(vec![80; 4], 30, 0);
+    let half = |first: usize| sample.values.chunks(30).skip(first).step_by(2).flatten().copied().collect::<Vec<f64>>();
+    let seen = Sample { values: half(0), columns: 30, labels: labels_of(&[40; 4]) };
+    let [old, new] = [0, 1].map(|first| Matrix::from(Dense::new(160, 30, half(first))));
+    for kernel in [KernelName::AbsInner, KernelName::Lsr] {
+        let found = Case::of_points(kernel, &seen).by_default();
+        let [_, duals] = found.parts.duals.as_ref().unwrap();
+        let projection = Some((Eta::new(found.eta.unwrap()).unwrap(), &duals[..]));
+        let model = Model { labels: &found.labels, projection, signs: Signs::Keep };
+        assert_eq!(model.predict_points(kernel.into(), &old, &new, &Monitor::default()).unwrap(), seen.labels);
     }
 }
 
@@ -209,6 +291,17 @@ fn auto_finds_the_number_of_well_separated_clusters() {
             let found = cluster(&case.affinity, Count::Auto, &Options::default()).unwrap();
             assert!(found.labels == case.truth, "kind {kind}, k = {k}: {:?}", found.notes);
         }
+    }
+}
+
+#[test]
+fn auto_does_not_count_duplicates_as_clusters() {
+    for seed in SEEDS {
+        let mut sample = clouds(&[(100, [0.0, 0.0], 1.0), (100, [10.0, 0.0], 1.0), (100, [0.0, 10.0], 1.0)], seed);
+        sample.values.iter_mut().for_each(|x| *x = x.round());
+        let case = Case::of_points(KernelName::Rbf, &sample);
+        let found = cluster(&case.affinity, Count::Auto, &Options::default()).unwrap();
+        assert!(found.labels == case.truth, "{:?}, {:?}", found.sizes, found.notes);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The number of clusters, from the ratios λ_{k+1}/λ_k of the normalised Laplacian's eigenvalues.
 
-use super::split::DECISIVE_RATIO;
+use super::split::{DECISIVE_RATIO, SHATTERED_SHARE};
 use super::support::LEAST_CLUSTER;
 use crate::spectral::{Graph, Spectrum, spectrum};
 use crate::{Monitor, Result};
@@ -43,9 +43,20 @@ impl Estimate {
     }
 }
 
+/// The fewest points that count as a cluster.
+fn least_size(graph: &Graph) -> f64 {
+    (LEAST_SHARE * graph.n() as f64).clamp(2.0, LEAST_CLUSTER as f64)
+}
+
+/// Whether so many points lie in components too small to count that a whole cluster may be among them.
+pub(super) fn has_crumbled(graph: &Graph) -> bool {
+    let uncounted: usize = graph.component_sizes().iter().filter(|&&size| (size as f64) < least_size(graph)).sum();
+    uncounted as f64 > SHATTERED_SHARE * graph.n() as f64
+}
+
 /// The last k with a decisive ratio, since clusters may lie in groups. If there is none, the k with the largest.
 pub(super) fn estimate(graph: &Graph, regularisation: f64, seed: u64, monitor: &Monitor) -> Result<Estimate> {
-    let least_size = (LEAST_SHARE * graph.n() as f64).clamp(2.0, LEAST_CLUSTER as f64);
+    let least_size = least_size(graph);
     let is_in_core = |&i: &usize| graph.component_sizes()[graph.components()[i]] as f64 >= least_size;
     let kept: Vec<usize> = (0..graph.n()).filter(is_in_core).collect();
     let restricted;

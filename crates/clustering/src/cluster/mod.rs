@@ -15,6 +15,7 @@ mod result;
 mod search;
 mod small;
 pub(crate) mod split;
+mod starved;
 pub(crate) mod support;
 
 use std::time::Instant;

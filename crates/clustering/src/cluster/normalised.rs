@@ -11,6 +11,7 @@ use crate::{Affinity, Error, Eta, Matrix, Monitor, Result};
 const TOLERANCE: f64 = 1e-6;
 
 /// A graph, and how it was made.
+#[derive(Clone)]
 pub(super) struct Normalised<'a> {
     pub graph: Graph<'a>,
     pub eta: Option<Eta>,

@@ -3,6 +3,12 @@
 //! A new point x is one more row of A, with the old duals v held still: its weights are max(K(x, j) − u − v_j, 0)/η,
 //! where u makes them sum to n. That is the projection of K(x, ·) − v onto a simplex. It joins the cluster on which
 //! it puts the most weight.
+//!
+//! The row must spend its mass however far x lies from the old points, and there the duals alone decide where. So K
+//! must bear the choice out: if x has m positive weights, one of its m strongest ties must lie in that cluster.
+//! Otherwise x follows its strongest tie.
+
+use std::convert::identity;
 
 use rayon::prelude::*;
 
@@ -19,7 +25,7 @@ pub struct Model<'a> {
     pub labels: &'a [usize],
     /// The ℓ2 projection's η, and the duals of its columns. Without them, a new point's weights are its affinities.
     pub projection: Option<(Eta, &'a [f64])>,
-    /// Whether K or |K| was clustered.
+    /// Whether a matrix K or |K| was clustered.
     pub signs: Signs,
 }
 
@@ -31,7 +37,8 @@ impl Model<'_> {
         if let Some((i, j, entry)) = affinities.entries().find(|(_, _, entry)| !entry.is_finite()) {
             return Err(Error::Input(format!("the affinity in row {i}, column {j} (counting from 0) is {entry}")));
         }
-        self.label_rows(rows, |i| (0..columns).map(|j| affinities.get(i, j)).collect(), monitor)
+        let signed = |entry: f64| if self.signs == Signs::Absolute { entry.abs() } else { entry };
+        self.label_rows(rows, |i| (0..columns).map(|j| signed(affinities.get(i, j))).collect(), identity, monitor)
     }
 
     /// The clusters of `new` points. `kernel` must name the bandwidth or the γ with which the `old` were clustered.
@@ -57,39 +64,65 @@ impl Model<'_> {
             if i < n { old.row(i).collect::<Vec<_>>() } else { new.row(i - n).collect() }
         });
         let all = pairwise.prepare_rows(stacked)?;
+        if let Similarity::Rbf { bandwidth } = all.similarity {
+            // Far away, K rounds to zero, but its logarithm still tells which old point is nearest.
+            let logarithms = |i: usize| (0..n).map(|j| -all.squared_distance(n + i, j) / bandwidth).collect();
+            return self.label_rows(new.n(), logarithms, f64::exp, monitor);
+        }
         let row = |i: usize| (0..n).map(|j| all.entry(n + i, j)).collect::<Vec<f64>>();
         if kernel.name != KernelName::Lsr {
-            return self.label_rows(new.n(), row, monitor);
+            return self.label_rows(new.n(), row, identity, monitor);
         }
         let regression = kernel.prepare_rows(old.view())?;
         let gamma = kernel.gamma.unwrap_or(DEFAULT_GAMMA);
-        self.label_rows(new.n(), |i| least_squares_row(&regression, gamma, &row(i)), monitor)
+        self.label_rows(new.n(), |i| least_squares_row(&regression, gamma, &row(i)), identity, monitor)
     }
 
-    fn label_rows(&self, rows: usize, row: impl Fn(usize) -> Vec<f64> + Sync, monitor: &Monitor) -> Result<Vec<usize>> {
+    /// `ties` gives a new point's ties to the old ones, and the rising function `affinity` takes a tie to K's entry.
+    fn label_rows(
+        &self,
+        rows: usize,
+        ties: impl Fn(usize) -> Vec<f64> + Sync,
+        affinity: fn(f64) -> f64,
+        monitor: &Monitor,
+    ) -> Result<Vec<usize>> {
         let n = self.labels.len();
         if n == 0 || self.labels.iter().any(|&label| label >= n) || self.projection.is_some_and(|(_, v)| v.len() != n) {
             return Err(Error::input("the labels and the duals are not those of one clustering"));
         }
         let sizes = scores::sizes(self.labels);
         let label = |i: usize| -> Result<usize> {
-            let mut totals = vec![0.0; sizes.len()];
-            self.weights(row(i)).iter().zip(self.labels).for_each(|(weight, &label)| totals[label] += weight);
+            let ties = ties(i);
+            let weights = self.weights(ties.iter().copied().map(affinity).collect());
             monitor.advance(1)?;
-            // A point that is tied to nothing joins the largest cluster.
-            let heaviest =
-                (0..sizes.len()).max_by(|&a, &b| totals[a].total_cmp(&totals[b]).then(sizes[a].cmp(&sizes[b])));
-            Ok(heaviest.expect("there is a cluster"))
+            Ok(self.choose(&ties, &weights, &sizes))
         };
         monitor.begin("new points", rows);
         (0..rows).into_par_iter().map(label).collect()
     }
 
+    /// The cluster with the most weight if the ties bear it out, and otherwise the one with the strongest tie.
+    fn choose(&self, ties: &[f64], weights: &[f64], sizes: &[usize]) -> usize {
+        let mut totals = vec![0.0; sizes.len()];
+        let mut strongest = vec![f64::NEG_INFINITY; sizes.len()];
+        for ((&label, &tie), weight) in self.labels.iter().zip(ties).zip(weights) {
+            totals[label] += weight;
+            strongest[label] = tie.max(strongest[label]);
+        }
+        // Among equals the largest cluster wins, so a point that is tied to nothing joins it.
+        let best_by = |score: &[f64]| {
+            let order = |&a: &usize, &b: &usize| score[a].total_cmp(&score[b]).then(sizes[a].cmp(&sizes[b]));
+            (0..sizes.len()).max_by(order).expect("there is a cluster")
+        };
+        let heaviest = best_by(&totals);
+        let stronger_ties = ties.iter().filter(|&&tie| tie > strongest[heaviest]).count();
+        let connections = weights.iter().filter(|&&weight| weight > 0.0).count();
+        let is_borne_out = stronger_ties < connections && ties.iter().any(|&tie| tie < strongest[heaviest]);
+        if is_borne_out { heaviest } else { best_by(&strongest) }
+    }
+
     /// A multiple of a new point's weights on the old ones, from its affinities to them.
     fn weights(&self, mut row: Vec<f64>) -> Vec<f64> {
-        if self.signs == Signs::Absolute {
-            row.iter_mut().for_each(|entry| *entry = entry.abs());
-        }
         if let Some((eta, duals)) = self.projection {
             row.iter_mut().zip(duals).for_each(|(entry, dual)| *entry -= dual);
             project_onto_simplex(&mut row, duals.len() as f64 * eta.get());

@@ -4,9 +4,11 @@ use super::count::{self, Estimate};
 use super::invented::without_invented_edges;
 use super::normalised::{Normalised, normalise, project};
 use super::split::{Rank, Split};
-use super::support::Origin;
+use super::starved::{FEWEST_TIES, with_starved_rows_tied};
+use super::support::{Origin, Support};
 use super::{Count, NEIGHBORS, Normalize, Options, automatic};
 use crate::solve::Target;
+use crate::spectral::scores;
 use crate::{Affinity, Error, Result};
 
 /// The first projection gives a row no more connections than this many average clusters have points.
@@ -96,14 +98,14 @@ impl<'a> Search<'a> {
     /// Compares a sound projection with sparser ones, and a flawed one with denser ones.
     pub fn vary_neighbors(&self, first: Attempt<'static>) -> Result<Attempt<'static>> {
         if self.options.target.is_some() {
-            return Ok(first);
+            return self.mend_or(first, Ok);
         }
         let first_eta = first.made.eta;
         let flaw = first.split.flaw();
         let mut best = match flaw {
             _ if self.is_featureless || first.split.is_perfect() => first,
             None => self.try_sparser(first)?,
-            Some(_) => self.try_denser(first)?,
+            Some(_) => self.mend_or(first, |first| self.try_denser(first))?,
         };
         let reason = flaw.filter(|_| best.made.eta != first_eta).map(|flaw| format!(", since a sparser graph {flaw}"));
         let reached = best.made.nonzeros_per_row();
@@ -151,6 +153,38 @@ impl<'a> Search<'a> {
             }
         }
         Ok(best)
+    }
+
+    /// Mends a projection that fell apart. If that leaves no flaw and a decisive gap, it is the answer. With no flaw
+    /// alone, it is the answer only if the `alternative` falls apart too.
+    fn mend_or(
+        &self,
+        first: Attempt<'static>,
+        alternative: impl FnOnce(Attempt<'static>) -> Result<Attempt<'static>>,
+    ) -> Result<Attempt<'static>> {
+        let Some(split) = self.mend(&first)? else { return alternative(first) };
+        if split.is_decisive {
+            return Ok(Attempt { split, ..first });
+        }
+        let mended = Attempt { made: first.made.clone(), split };
+        let other = alternative(first)?;
+        Ok(if other.split.fell_apart() && mended.rank() < other.rank() { mended } else { other })
+    }
+
+    /// Clusters without a flaw, if the graph fell apart only because some rows were starved.
+    fn mend(&self, attempt: &Attempt) -> Result<Option<Split>> {
+        if !attempt.split.fell_apart() || self.is_featureless {
+            return Ok(None);
+        }
+        let step = self.options.spectral(&self.affinity);
+        // The fewest ties keep small clusters apart, but a large cluster may need more to hold together.
+        for ties in [FEWEST_TIES, 2 * FEWEST_TIES].into_iter().filter(|&ties| (ties as f64) < self.average_size()) {
+            let split = if_possible(Split::mended(&attempt.made.graph, &self.affinity, ties, self.k, &step))?;
+            if let Some(split) = split.filter(|split| split.flaw().is_none() && split.converged()) {
+                return Ok(Some(split));
+            }
+        }
+        Ok(None)
     }
 
     /// Doubles the connections. Crumbs that outlast a doubling are near-duplicates, which hold on to each other until a
@@ -207,12 +241,30 @@ impl<'a> Search<'a> {
         self.normalize == Normalize::None && self.options.regularize.is_none()
     }
 
+    /// Whether a decisive count includes a clique: a cluster that K does not set apart, and that is so small that twice
+    /// the projection's `neighbors` would reach beyond it.
+    fn counts_a_clique(&self, made: &Normalised, neighbors: f64, estimate: Estimate) -> Result<bool> {
+        if !estimate.is_decisive() {
+            return Ok(false);
+        }
+        let origin = Origin::Projected(&self.affinity);
+        let split = Split::new(&made.graph, origin, estimate.k, &self.options.spectral(&self.affinity))?;
+        let support = Support::new(&made.graph, origin);
+        let is_clique = |cluster: &Vec<usize>| cluster.len() as f64 <= 2.0 * neighbors && !support.holds_for(cluster);
+        Ok(scores::members(&split.found.labels).iter().any(is_clique))
+    }
+
     fn estimate_count(&self) -> Result<Estimate> {
         let Options { seed, target, regularize, ref monitor, .. } = *self.options;
         let estimate = |made: &Normalised, regularisation: f64| {
             let is_projected = self.normalize == Normalize::L2;
             let pruned = if is_projected { without_invented_edges(&made.graph, &self.affinity)? } else { None };
-            count::estimate(pruned.as_ref().unwrap_or(&made.graph), regularisation, seed, monitor)
+            let graph = pruned.as_ref().unwrap_or(&made.graph);
+            if is_projected && count::has_crumbled(graph) {
+                let mended = with_starved_rows_tied(graph, &self.affinity, FEWEST_TIES, monitor)?;
+                return count::estimate(&mended, regularisation, seed, monitor);
+            }
+            count::estimate(graph, regularisation, seed, monitor)
         };
         let regularisation = regularize.unwrap_or(0.0);
         if self.normalize != Normalize::L2 || target.is_some() {
@@ -222,17 +274,28 @@ impl<'a> Search<'a> {
             return if is_final { Ok(plain) } else { estimate(&made, USUAL_REGULARISATION) };
         }
         let n = self.affinity.n() as f64;
-        let projected = |wanted: f64| {
-            estimate(&project(&self.affinity, Target::Neighbors(self.feasible(wanted)), monitor)?, regularisation)
-        };
+        let projected = |wanted: f64| project(&self.affinity, Target::Neighbors(self.feasible(wanted)), monitor);
         let wanted = NEIGHBORS.min(COUNTING_SHARE * n);
-        let usual = projected(wanted)?;
+        let mut made = projected(wanted)?;
+        let usual = estimate(&made, regularisation)?;
+        // Near-duplicates close ranks and would count as clusters, until a row has more connections than they can take.
+        let (mut latest, mut denser) = (usual, wanted);
+        for _ in 0..DENSER_ATTEMPTS {
+            if 2.0 * denser > COUNTING_SHARE * n || !self.counts_a_clique(&made, denser, latest)? {
+                break;
+            }
+            let Some(other) = if_possible(projected(2.0 * denser))? else { break };
+            (latest, made, denser) = (estimate(&other, regularisation)?, other, 2.0 * denser);
+        }
+        if latest.is_decisive() && latest.k < usual.k && !self.counts_a_clique(&made, denser, latest)? {
+            return Ok(latest);
+        }
         let may_hide_clusters = n <= 2.0 * wanted * count::MOST_JOINED_CLUSTERS as f64;
         if !may_hide_clusters {
             return Ok(usual);
         }
         // Clusters with about as few points as a row has connections show only in a sparser graph.
-        let sparser = projected(wanted / 2.0)?;
+        let sparser = estimate(&projected(wanted / 2.0)?, regularisation)?;
         let finds_small_clusters = sparser.k > usual.k && n / sparser.k as f64 <= 2.0 * wanted;
         Ok(if sparser.is_decisive() && finds_small_clusters && !usual.is_decisive() { sparser } else { usual })
     }

@@ -6,9 +6,10 @@
 use super::NEIGHBORS;
 use super::invented::without_invented_edges;
 use super::small::{is_cluster_left_out, small_clusters};
+use super::starved::with_starved_rows_tied;
 use super::support::{Origin, Support};
-use crate::Result;
 use crate::spectral::{self, Graph, Partition, scores};
+use crate::{Affinity, Result};
 
 /// A spectrum singles out k clusters if λ_{k+1} is this many times λ_k. A path, which has no clusters, reaches 4.
 pub(super) const DECISIVE_RATIO: f64 = 5.0;
@@ -19,7 +20,7 @@ const CLIQUE_SHARE: f64 = 0.25;
 /// A giant cluster has more than this share of all points.
 const GIANT_SHARE: f64 = 0.75;
 /// A graph with a larger share of its points in fragments has fallen apart.
-const SHATTERED_SHARE: f64 = 0.05;
+pub(super) const SHATTERED_SHARE: f64 = 0.05;
 
 /// A partition, with its flaws.
 pub(crate) struct Split {
@@ -28,6 +29,8 @@ pub(crate) struct Split {
     pub regularisation: f64,
     /// Whether edges on which K is silent were left out.
     pub is_pruned: bool,
+    /// If starved rows were given their strongest ties, how many each was given.
+    pub ties: Option<usize>,
     /// The number of components, if the graph has fallen into more pieces than k clusters explain, and otherwise 0.
     pieces: usize,
     pub crumbs: usize,
@@ -62,7 +65,25 @@ impl Split {
             Origin::Projected(affinity) => without_invented_edges(graph, affinity)?,
             Origin::Given => None,
         };
-        let graph = pruned.as_ref().unwrap_or(graph);
+        let split = Self::judge(pruned.as_ref().unwrap_or(graph), origin, k, step)?;
+        Ok(Self { is_pruned: pruned.is_some(), ..split })
+    }
+
+    /// The clusters of a projection of `affinity`, once each starved row has this many of its strongest `ties`.
+    pub(super) fn mended(
+        graph: &Graph,
+        affinity: &Affinity,
+        ties: usize,
+        k: usize,
+        step: &spectral::Options,
+    ) -> Result<Self> {
+        let pruned = without_invented_edges(graph, affinity)?;
+        let mended = with_starved_rows_tied(pruned.as_ref().unwrap_or(graph), affinity, ties, &step.monitor)?;
+        let split = Self::judge(&mended, Origin::Projected(affinity), k, step)?;
+        Ok(Self { is_pruned: pruned.is_some(), ties: Some(ties), ..split })
+    }
+
+    fn judge(graph: &Graph, origin: Origin, k: usize, step: &spectral::Options) -> Result<Self> {
         let support = Support::new(graph, origin);
         let mut found = spectral::partition(graph, k, step)?;
         let has_spare_piece = is_cluster_left_out(&support, &found, k, &step.monitor)?;
@@ -88,7 +109,8 @@ impl Split {
         let is_mostly_dust = k > 1 && 2 * found.set_aside > graph.n();
         Ok(Self {
             regularisation: if found.core_components < k { step.regularisation } else { 0.0 },
-            is_pruned: pruned.is_some(),
+            is_pruned: false,
+            ties: None,
             pieces: if is_shattered { graph.component_sizes().len() } else { 0 },
             crumbs: crumbs.len(),
             unsupported_crumbs,
@@ -98,10 +120,15 @@ impl Split {
         })
     }
 
+    /// Whether the graph is in more pieces than k clusters explain.
+    pub fn fell_apart(&self) -> bool {
+        self.pieces > 0
+    }
+
     /// What is wrong with the graph, in words that follow "it".
     pub fn flaw(&self) -> Option<&'static str> {
         match () {
-            _ if self.pieces > 0 => Some("fell apart"),
+            _ if self.fell_apart() => Some("fell apart"),
             _ if self.unsupported_crumbs > 0 => Some("shed tiny clusters"),
             _ => None,
         }

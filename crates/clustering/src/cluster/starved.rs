@@ -1,0 +1,59 @@
+//! Rows that the projection starves.
+//!
+//! One η serves all rows. Where clusters differ much in spread, the tight ones take nearly all the connections, and a
+//! wide one crumbles into pairs. A larger η joins the tight ones before it mends the wide one. The order of a row's
+//! entries of K does not depend on the spread, so a starved row is given its strongest ties instead.
+
+use rayon::prelude::*;
+
+use super::support::LEAST_CLUSTER;
+use crate::checker::affinity::{Similarity, Source};
+use crate::spectral::Graph;
+use crate::{Affinity, Matrix, Monitor, Result};
+
+/// The most ties that a point of the smallest cluster can have without leaving it.
+pub(super) const FEWEST_TIES: usize = LEAST_CLUSTER - 1;
+
+/// The graph in which each row with fewer than `ties` edges spreads its mass evenly on that many of its strongest ties.
+pub(super) fn with_starved_rows_tied(
+    graph: &Graph,
+    affinity: &Affinity,
+    ties: usize,
+    monitor: &Monitor,
+) -> Result<Graph<'static>> {
+    let weights = graph.weights();
+    // The rows of the projection sum to n.
+    let mass = graph.n() as f64;
+    let row = |i: usize| -> Result<Vec<(usize, f64)>> {
+        monitor.poll()?;
+        let is_starved = weights.row(i).filter(|&(j, _)| j != i).count() < ties;
+        let nearest = if is_starved { strongest_ties(affinity, i, ties) } else { Vec::new() };
+        if nearest.is_empty() {
+            return Ok(weights.row(i).collect());
+        }
+        Ok(nearest.iter().map(|&j| (j, mass / nearest.len() as f64)).collect())
+    };
+    let rows = (0..graph.n()).into_par_iter().map(row).collect::<Result<Vec<_>>>()?;
+    Graph::new(Matrix::sparse_from_rows(weights.shape(), |i| rows[i].iter().copied()))
+}
+
+/// Up to `count` other points that K ties most to point i, in rising order.
+fn strongest_ties(affinity: &Affinity, i: usize, count: usize) -> Vec<usize> {
+    let all = 0..affinity.n();
+    let is_tie = |&(_, entry): &(usize, f64)| entry > 0.0;
+    let mut ties: Vec<(usize, f64)> = match affinity.source() {
+        // Far apart, K rounds to zero, but the distances still give its order.
+        Source::Kernel(kernel) if matches!(kernel.similarity, Similarity::Rbf { .. }) => {
+            all.map(|j| (j, -kernel.squared_distance(i, j))).collect()
+        }
+        Source::Kernel(kernel) => all.map(|j| (j, kernel.entry(i, j))).filter(is_tie).collect(),
+        Source::Matrix(matrix) => matrix.row(i).filter(is_tie).collect(),
+    };
+    ties.retain(|&(j, _)| j != i);
+    if ties.len() > count {
+        ties.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    }
+    let mut strongest: Vec<usize> = ties.into_iter().take(count).map(|(j, _)| j).collect();
+    strongest.sort_unstable();
+    strongest
+}
