@@ -162,29 +162,16 @@ impl<'a> Search<'a> {
         first: Attempt<'static>,
         alternative: impl FnOnce(Attempt<'static>) -> Result<Attempt<'static>>,
     ) -> Result<Attempt<'static>> {
-        let Some(split) = self.mend(&first)? else { return alternative(first) };
+        let step = self.options.spectral(&self.affinity);
+        let Some(split) = first.split.mended(&first.made.graph, &self.affinity, self.k, &step)? else {
+            return alternative(first);
+        };
         if split.is_decisive {
             return Ok(Attempt { split, ..first });
         }
         let mended = Attempt { made: first.made.clone(), split };
         let other = alternative(first)?;
         Ok(if other.split.fell_apart() && mended.rank() < other.rank() { mended } else { other })
-    }
-
-    /// Clusters without a flaw, if the graph fell apart only because some rows were starved.
-    fn mend(&self, attempt: &Attempt) -> Result<Option<Split>> {
-        if !attempt.split.fell_apart() || self.is_featureless {
-            return Ok(None);
-        }
-        let step = self.options.spectral(&self.affinity);
-        // The fewest ties keep small clusters apart, but a large cluster may need more to hold together.
-        for ties in [FEWEST_TIES, 2 * FEWEST_TIES].into_iter().filter(|&ties| (ties as f64) < self.average_size()) {
-            let split = if_possible(Split::mended(&attempt.made.graph, &self.affinity, ties, self.k, &step))?;
-            if let Some(split) = split.filter(|split| split.flaw().is_none() && split.converged()) {
-                return Ok(Some(split));
-            }
-        }
-        Ok(None)
     }
 
     /// Doubles the connections. Crumbs that outlast a doubling are near-duplicates, which hold on to each other until a

@@ -3,11 +3,11 @@
 //! The criterion is that of Ng, Jordan and Weiss: the best graph gives the tightest clusters of unit rows. A graph can
 //! also be tight by cutting off a few points, so its flaws are counted first.
 
-use super::NEIGHBORS;
 use super::invented::without_invented_edges;
 use super::small::{is_cluster_left_out, small_clusters};
-use super::starved::with_starved_rows_tied;
+use super::starved::{FEWEST_TIES, with_starved_rows_tied};
 use super::support::{Origin, Support};
+use super::{NEIGHBORS, if_possible};
 use crate::spectral::{self, Graph, Partition, scores};
 use crate::{Affinity, Result};
 
@@ -69,18 +69,28 @@ impl Split {
         Ok(Self { is_pruned: pruned.is_some(), ..split })
     }
 
-    /// The clusters of a projection of `affinity`, once each starved row has this many of its strongest `ties`.
-    pub(super) fn mended(
+    /// Clusters without a flaw, if this split's `graph`, a projection of `affinity`, fell apart only for its starved rows.
+    pub fn mended(
+        &self,
         graph: &Graph,
         affinity: &Affinity,
-        ties: usize,
         k: usize,
         step: &spectral::Options,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
+        if !self.fell_apart() {
+            return Ok(None);
+        }
         let pruned = without_invented_edges(graph, affinity)?;
-        let mended = with_starved_rows_tied(pruned.as_ref().unwrap_or(graph), affinity, ties, &step.monitor)?;
-        let split = Self::judge(&mended, Origin::Projected(affinity), k, step)?;
-        Ok(Self { is_pruned: pruned.is_some(), ties: Some(ties), ..split })
+        let graph = pruned.as_ref().unwrap_or(graph);
+        // The fewest ties keep small clusters apart, but a large cluster may need more to hold together.
+        for ties in [FEWEST_TIES, 2 * FEWEST_TIES].into_iter().filter(|&ties| ties * k < graph.n()) {
+            let mended = with_starved_rows_tied(graph, affinity, ties, &step.monitor)?;
+            let split = if_possible(Self::judge(&mended, Origin::Projected(affinity), k, step))?;
+            if let Some(split) = split.filter(|split| split.flaw().is_none() && split.converged()) {
+                return Ok(Some(Self { is_pruned: self.is_pruned, ties: Some(ties), ..split }));
+            }
+        }
+        Ok(None)
     }
 
     fn judge(graph: &Graph, origin: Origin, k: usize, step: &spectral::Options) -> Result<Self> {

@@ -34,8 +34,10 @@ impl Recovery {
             matrix.components().labels()
         } else {
             let step = cluster::Options { monitor: k.monitor.quiet(), ..Default::default() }.spectral(k.affinity);
-            let split =
-                Graph::new(matrix).and_then(|graph| Split::new(&graph, Origin::Projected(k.affinity), count, &step));
+            let split = Graph::new(matrix).and_then(|graph| {
+                let split = Split::new(&graph, Origin::Projected(k.affinity), count, &step)?;
+                Ok(split.mended(&graph, k.affinity, count, &step)?.unwrap_or(split))
+            });
             let Some(split) = cluster::if_possible(split)? else { return Ok(None) };
             split.found.labels
         };
