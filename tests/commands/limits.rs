@@ -34,3 +34,10 @@ fn a_factorisation_that_does_not_fit_is_refused_too() {
     let outcome = folder.shell("ulimit -v 125000; dsverify --threads 1 solve x.npy --kernel lsr --neighbors 5");
     outcome.is_refused("the regression of the points would need");
 }
+
+#[test]
+fn an_allocation_that_nothing_foresaw_is_a_refusal_too() {
+    let folder = Folder::new();
+    folder.run("generate wsbm --size 100 --out k.npy").exits(0);
+    folder.shell("ulimit -d 50000; dsverify --threads 1 solve k.npy --eta 1 --exact").is_refused("memory");
+}
