@@ -6,8 +6,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::checker::certificate::{Certificate, Claim, ExactClaim, FloatClaim, check_format};
-use crate::checker::exact;
 use crate::checker::float::{Certified, Dual, Residuals};
+use crate::checker::{self, exact};
 use crate::{Affinity, Error, Matrix, Monitor, Rational, Result, repair, solve, theory};
 
 /// A proved claim that is looser than this says too little to pass.
@@ -152,14 +152,18 @@ pub fn recheck_float(claim: &FloatClaim, options: &Options) -> Result<Recheck> {
     if *checker == Checker::Reference {
         check_scan_size(&claim.affinity)?;
     }
+    if let Err(unserved @ checker::Error::Unserved(_)) = repair::prove_feasible(&claim.affinity, monitor) {
+        let proof = Some(Proof { error_bound: f64::INFINITY, checker: *checker });
+        return Ok(Recheck { verdict: Verdict::Invalid, reason: unserved.to_string(), proof, claim: None });
+    }
     let certified = certify(claim, monitor)?;
     let residuals = certified.residuals();
     let proved = match checker {
         Checker::Fast => certified.error_bound(),
         Checker::Reference => {
-            // Here the fast checker only suggests a feasible matrix. The reference checker believes nothing of it.
-            let feasible = repair::feasible_near(&certified.into_matrix());
-            float_above(&claim.dual.reference_distance(&claim.affinity, claim.eta, &feasible, None, monitor)?.high)
+            // Here the fast checker only suggests the evidence. The reference checker believes nothing of it.
+            let evidence = repair::evidence_for(&claim.affinity, &certified.into_matrix(), monitor)?;
+            float_above(&claim.dual.reference_distance(&claim.affinity, claim.eta, &evidence, None, monitor)?.high)
         }
     };
 
@@ -195,7 +199,7 @@ fn check_scan_size(affinity: &Affinity) -> Result<()> {
     let [n, dimension] = kernel.points.shape();
     let steps_per_coordinate = if let Matrix::Sparse(_) = kernel.points { STEPS_PER_SPARSE_COORDINATE } else { 1.0 };
     let steps = steps_per_coordinate * kernel.points.stored().len() as f64 / n as f64 + STEPS_PER_ENTRY;
-    if (n as f64).powi(2) * steps <= MAX_REFERENCE_STEPS {
+    if n as f64 * affinity.shape()[1] as f64 * steps <= MAX_REFERENCE_STEPS {
         return Ok(());
     }
     Err(Error::TooLarge(format!(
@@ -213,7 +217,7 @@ fn worst_sum(residuals: Residuals) -> String {
     if miss == 0.0 {
         return "the sums are right in floats, so the claim is finer than this checker's allowance for rounding".into();
     }
-    format!("{side} {index} (counting from 0) misses its sum by {miss:.3e} of it")
+    format!("{side} {index} (counting from 0) misses its sum by {miss:.3e} of the largest sum")
 }
 
 /// A float that is at least x.

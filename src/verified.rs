@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::checker::certificate::{Claim, ExactClaim, FloatClaim};
 use crate::checker::exact::{common_denominator, numerator_over};
-use crate::checker::reference::Feasible;
+use crate::checker::reference::Plan as Feasible;
 use crate::crosscheck::{check_size, convention};
 use crate::{Dense, Error, Matrix, Monitor, Rational, Result, RowSum, Sparse, recheck, repair};
 
@@ -178,7 +178,8 @@ fn exact_evidence(ExactClaim { problem, dual }: &ExactClaim) -> ([Vec<Rational>;
 
 /// The duals, and the feasible matrix that `recheck` gives the reference checker.
 fn float_evidence(claim: &FloatClaim, monitor: &Monitor) -> Result<([Vec<Rational>; 2], Feasible)> {
-    let feasible = repair::feasible_near(&recheck::certify(claim, monitor)?.into_matrix());
+    let feasible = repair::evidence_for(&claim.affinity, recheck::certify(claim, monitor)?.matrix(), monitor)?;
+    let feasible = feasible.feasible.unwrap_or(feasible.near);
     let add = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(&a, &b)| exactly(a) + exactly(b)).collect();
     let (offset, correction) = (&claim.dual.offset, &claim.dual.correction);
     Ok(([add(&offset.rows, &correction.rows), add(&offset.columns, &correction.columns)], feasible))

@@ -15,7 +15,7 @@ Array = Floats | tuple[NDArray[np.uintp], NDArray[np.uint32], Floats, int]
 
 # NumPy arrays, SciPy's sparse arrays, data frames and lists have no common type.
 Matrix = Any
-Kernel = Literal["abs-inner", "cosine", "rbf", "lsr"]
+Kernel = Literal["abs-inner", "cosine", "rbf", "lsr", "sqeuclidean"]
 Diagonal = Literal["keep", "zero", "forbid"]
 RowSum = Literal["n", "1", "1/n", 1]
 FilePath = str | os.PathLike[str]

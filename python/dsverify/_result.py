@@ -12,11 +12,14 @@ Views = tuple[str, str, str | None]
 
 
 def square_csr(parts: tuple[Any, ...]) -> csr_array:
+    return csr_of(parts, len(parts[2]) - 1)
+
+
+def csr_of(parts: tuple[Any, ...], width: int) -> csr_array:
     """The native module's `(data, indices, indptr)` as a matrix, without copying the entries."""
     data, indices, starts = parts
-    n = len(starts) - 1
     starts_type = np.int32 if len(data) < 2**31 else np.int64
-    return csr_array((data, indices.view(np.int32), starts.astype(starts_type)), shape=(n, n))
+    return csr_array((data, indices.view(np.int32), starts.astype(starts_type)), shape=(len(starts) - 1, width))
 
 
 class Record(dict[str, Any]):

@@ -21,8 +21,9 @@ from ._arguments import (
     number,
     optional_whole,
 )
-from ._result import Record, Result, square_csr
-from ._tables import Column, Columns, Input, Totals, reading_of, with_input
+from ._result import Record, Result, csr_of
+from ._tables import Column, Columns, Input, Totals, issue, reading_of, with_input
+from ._transport import Unstored, transport_of
 
 
 class Solution(Result):
@@ -31,7 +32,7 @@ class Solution(Result):
     matrix: csr_array
     """A. It stores only positive entries."""
     duals: tuple[Floats, Floats]
-    """(u, v), rounded to floats, with A = [K − u1ᵀ − 1vᵀ]₊/η at row sums n."""
+    """(u, v), rounded to floats, with A = [K − u1ᵀ − 1vᵀ]₊/η at row sums n. For costs M, K = −M and η = reg."""
     error_bound: float
     """At least ‖A − A*‖_F / ‖A*‖_F."""
     fractions: dict[tuple[int, int], Fraction] | None = None
@@ -41,12 +42,23 @@ class Solution(Result):
     names: list[str] | None = None
     """The names of the rows, with `keep_names` or `edges`."""
     n: int
+    """The number of columns."""
     eta: float
+    """Only in DS-D. A transport problem has `m`, `reg` and `value` instead."""
+    m: int
+    reg: float
+    value: list[float]
+    """[low, high], which is proved to hold the least ⟨P, M⟩ + (reg/2)‖P‖²."""
     tolerance: float
     nonzeros_per_row: float
     components: int
     residuals: Record
     seconds: float
+
+    @property
+    def potentials(self) -> tuple[Floats, Floats]:
+        """The duals with POT's sign: (f, g), with P = [f1ᵀ + 1gᵀ − M]₊/reg."""
+        return -self.duals[0], -self.duals[1]
 
 
 class ToleranceError(RuntimeError):
@@ -73,6 +85,11 @@ def solve(
     eta: float | Fraction | str | None = None,
     *,
     neighbors: float | None = None,
+    reg: float | Fraction | str | None = None,
+    a: Matrix | None = None,
+    b: Matrix | None = None,
+    to: Matrix | None = None,
+    unstored: Unstored | None = None,
     kernel: Kernel | None = None,
     bandwidth: float | None = None,
     gamma: float | None = None,
@@ -99,12 +116,17 @@ def solve(
     keep_names: bool = False,
     threads: int | None = None,
 ) -> Solution:
-    """Projects K/eta onto the non-negative matrices whose rows and columns sum to n.
+    """Projects K/eta onto the non-negative matrices whose rows and columns sum to n, or solves a transport problem.
 
     Args:
-        K: A square matrix, dense or sparse; or with `kernel`, one point a row.
+        K: A square matrix, dense or sparse; with `reg`, costs M of any shape; or with `kernel`, one point a row. An
+            affinity of -inf, or a cost of inf, forbids its pair.
         eta: A smaller one gives a sparser answer.
         neighbors: Instead of eta, the number of non-zeros wanted in a row.
+        reg: Instead of eta. The answer P minimises ⟨P, M⟩ + (reg/2)‖P‖², with row sums `a` and column sums `b`.
+        a: The rows' weights, by default 1/m. `b` holds the columns', by default 1/n.
+        to: With the kernel "sqeuclidean", the points of the columns.
+        unstored: Whether a sparse matrix's missing entries are zeros, or forbid their pairs. With `reg` it must be given.
         kernel: Builds K from points, without storing it. `bandwidth` is for rbf and `gamma` for lsr.
         diagonal: Keeps K's diagonal, zeroes it, or forbids A's.
         method: "qp" is an independent and much slower opinion, for n up to 500.
@@ -143,15 +165,18 @@ def solve(
         "coq": coq,
         "threads": optional_whole("threads", threads),
     }
+    notes: list[str] = []
+    transport = transport_of(reg, a, b, to, unstored, reading, notes, exact=bool(exact))
 
     def job(k: Input, transposed: bool) -> Solution:
-        views, parts = _native.solve(k, exact_entries(K) if exact and kernel is None else None, settings)
+        views, parts = _native.solve(k, exact_entries(K) if exact and kernel is None else None, transport, settings)
         solution = Solution(views)
         (attach_fractions if exact else attach_floats)(solution, parts)
         return for_transpose(solution) if transposed else solution
 
-    may_transpose = not exact and out is None and certificate is None
+    may_transpose = not exact and out is None and certificate is None and transport is None
     solution = with_input(K, kernel, bandwidth, gamma, diagonal, reading, job, may_transpose=may_transpose)
+    issue(notes)
     if not solution.error_bound <= solution.tolerance:
         raise ToleranceError(solution)
     return solution
@@ -170,7 +195,7 @@ def for_transpose(solution: Solution) -> Solution:
 def attach_floats(solution: Solution, parts: tuple[Any, ...]) -> None:
     """Gives `solution` its matrix and duals, without copying the entries."""
     matrix, (u, v) = parts
-    solution.matrix = square_csr(matrix)
+    solution.matrix = csr_of(matrix, len(v))
     solution.duals = (u, v)
 
 
@@ -187,7 +212,7 @@ def attach_fractions(solution: Solution, parts: tuple[Any, ...]) -> None:
     solution.exact_duals = (u, v)
     solution.duals = (np.array(u, dtype=float), np.array(v, dtype=float))
     floats = np.array(list(solution.fractions.values()), dtype=float)
-    solution.matrix = csr_array((floats, tuple(np.transpose(list(solution.fractions)))), shape=(len(u), len(u)))
+    solution.matrix = csr_array((floats, tuple(np.transpose(list(solution.fractions)))), shape=(len(u), len(v)))
 
 
 def recheck(

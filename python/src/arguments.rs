@@ -155,7 +155,14 @@ impl InputArgument<'_> {
         };
         let modes = || Diagonal::ALL.map(|mode| (mode.name().to_owned(), mode));
         let diagonal = diagonal.as_deref().map(|name| named("diagonal", name, modes())).transpose()?;
-        Ok(Input { table: table.table()?, exact_entries: None, kernel, measure, diagonal })
+        Ok(Input {
+            table: table.table()?,
+            exact_entries: None,
+            kernel,
+            measure,
+            diagonal,
+            transport: Default::default(),
+        })
     }
 }
 
@@ -188,7 +195,8 @@ pub fn choice<T: ValueEnum>(option: &str, name: &str) -> PyResult<T> {
     named(option, name, T::value_variants().iter().filter_map(with_name))
 }
 
-fn named<T>(option: &str, name: &str, values: impl IntoIterator<Item = (String, T)>) -> PyResult<T> {
+/// The value that has this name.
+pub fn named<T>(option: &str, name: &str, values: impl IntoIterator<Item = (String, T)>) -> PyResult<T> {
     let mut names = Vec::new();
     for (known, value) in values {
         if known == name {

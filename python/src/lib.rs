@@ -5,6 +5,7 @@ mod cluster;
 mod crosscheck;
 mod generate;
 mod solve;
+mod transport;
 mod worker;
 
 use std::ffi::OsString;

@@ -11,6 +11,7 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
 use crate::arguments::{EtaArgument, InputArgument, choice};
+use crate::transport::{TransportArgument, with_transport};
 use crate::worker::{OrRaise, Worker};
 use crate::{Csr, Vector, Views, csr, views};
 
@@ -53,9 +54,10 @@ pub fn solve<'py>(
     py: Python<'py>,
     k: InputArgument,
     exact_entries: Option<Vec<String>>,
+    transport: Option<TransportArgument>,
     settings: Settings,
 ) -> PyResult<(Views, Parts<'py>)> {
-    let input = Input { exact_entries: exact_entries.as_deref(), ..k.input()? };
+    let input = Input { exact_entries: exact_entries.as_deref(), ..with_transport(k.input()?, &transport)? };
     let request = Request {
         eta: settings.eta.as_ref().map(EtaArgument::number),
         neighbors: settings.neighbors,
@@ -78,6 +80,8 @@ pub fn solve<'py>(
         // Python's `matrix` holds the nearest floats, and the bound is about that.
         solved.summary = solved.summary.rounded_to_floats();
     }
+    // They go as arrays, not as text.
+    solved.duals = None;
     let views = views(&solved, &solved, None).or_raise()?;
     let divisor = request.row_sum.divisor(solved.summary.n);
     let parts = match solved.answer {
@@ -89,7 +93,9 @@ pub fn solve<'py>(
 
 /// Whether the job is too short to need another thread, or a way to interrupt it.
 fn is_instant(input: &Input, request: &Request) -> bool {
-    let is_small = input.table.in_memory().is_some_and(|matrix| matrix.n() <= INSTANT_SIZE) && input.kernel.is_none();
+    let is_small =
+        input.table.in_memory().is_some_and(|matrix| matrix.shape().into_iter().all(|length| length <= INSTANT_SIZE))
+            && input.kernel.is_none();
     is_small && request.method == Method::Dual && !request.exact
 }
 

@@ -103,6 +103,7 @@ impl InputArgs {
             kernel: self.kernel.map(|name| KernelChoice { name, bandwidth: self.bandwidth, gamma: self.gamma }),
             measure: distances.or(self.similarities.then_some(Measure::Similarities)),
             diagonal: self.diagonal,
+            transport: Default::default(),
         }
     }
 }

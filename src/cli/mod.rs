@@ -15,6 +15,7 @@ mod rho;
 mod signals;
 mod solve;
 mod transcribe;
+mod transport;
 mod vectors;
 
 use std::ffi::OsString;

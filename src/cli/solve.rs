@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::input::InputArgs;
+use super::transport::TransportArgs;
 use super::{Console, Status};
 use crate::jobs::{Number, solve};
 use crate::solve::Method;
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(long)]
     keep_names: bool,
     /// What the rows of the written matrix sum to
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, conflicts_with = "reg")]
     row_sum: RowSum,
     /// Where to write a certificate that `recheck` accepts
     #[arg(long, value_name = "F")]
@@ -45,6 +46,8 @@ pub struct Args {
     /// Where to write a Coq file whose theorem says that this is the optimum
     #[arg(long, value_name = "FILE", requires = "exact", conflicts_with_all = ["neighbors", "method", "tol", "support"])]
     coq: Option<PathBuf>,
+    #[command(flatten)]
+    transport: TransportArgs,
 }
 
 impl Args {
@@ -62,7 +65,8 @@ impl Args {
             certificate: self.certificate.as_deref(),
             coq: self.coq.as_deref(),
         };
-        let result = solve::run(&self.input.input(console), &request, &console.monitor())?;
+        let result =
+            solve::run(&self.transport.add_to(self.input.input(console), console), &request, &console.monitor())?;
         console.print(&result, &result)?;
         Ok(Status::done_if(result.reached()))
     }

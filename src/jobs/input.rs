@@ -1,9 +1,14 @@
 //! Where K comes from.
 
+use std::borrow::Cow;
+use std::path::Path;
+
 use super::rows::Rows;
-use super::{Labels, Table};
+use super::{Labels, Table, Transport};
+use crate::checker::Dense;
+use crate::checker::affinity::Source;
 use crate::checker::exact::{Problem, text};
-use crate::formats::{self, DataFrame, Direction, Loaded, Notes, Purpose};
+use crate::formats::{self, DataFrame, Direction, Loaded, Notes, Number, Purpose};
 use crate::inspect::{Symmetry, looks_like_distances};
 use crate::kernels::{KernelChoice, rbf_of_distances};
 use crate::solve::exact;
@@ -22,6 +27,8 @@ pub struct Input<'a> {
     pub measure: Option<Measure>,
     /// By default the diagonal is kept, except that `cluster` chooses.
     pub diagonal: Option<Diagonal>,
+    /// Only `solve` and `check` read these.
+    pub transport: Transport<'a>,
 }
 
 /// What the entries of a square matrix say about two points.
@@ -47,7 +54,14 @@ pub(super) struct Given<'a> {
 
 impl<'a> From<Table<'a>> for Input<'a> {
     fn from(table: Table<'a>) -> Self {
-        Self { table, exact_entries: None, kernel: None, measure: None, diagonal: None }
+        Self {
+            table,
+            exact_entries: None,
+            kernel: None,
+            measure: None,
+            diagonal: None,
+            transport: Transport::default(),
+        }
     }
 }
 
@@ -57,8 +71,8 @@ impl Input<'_> {
         if self.kernel.is_some() && (self.measure.is_some() || self.table.options().edges.is_some()) {
             return Err(Error::input("a kernel takes points, so it cannot go with edges, distances or similarities"));
         }
-        let purpose = if self.kernel.is_some() { Purpose::Points } else { Purpose::Matrix };
-        let Loaded { value: frame, mut notes } = self.table.load(purpose, labels)?;
+        self.check_transport()?;
+        let Loaded { value: frame, mut notes } = self.table.load(self.purpose(), labels)?;
         let (values, bandwidth) = match self.measure {
             Some(Measure::Distances { bandwidth }) => {
                 let built = similarities(frame.values, bandwidth, &mut notes);
@@ -68,19 +82,32 @@ impl Input<'_> {
         };
         self.table.tell(&notes);
         let rows = Rows::new(&self.table, values.n(), frame.row_names, &frame.spare_names, frame.labels, labels)?;
+        let rows = Rows { column_names: frame.column_names, ..rows };
         if self.kernel.is_some() {
             rows.check_labels_are_no_coordinate(&self.table, &values)?;
         }
         Ok(Given { values, rows, bandwidth })
     }
 
+    fn purpose(&self) -> Purpose {
+        match (self.kernel, self.transport.reg) {
+            (Some(_), _) => Purpose::Points,
+            (None, Some(_)) => Purpose::Costs,
+            (None, None) => Purpose::Matrix,
+        }
+    }
+
+    /// The files that it reads.
+    pub(super) fn paths(&self) -> Vec<Option<&Path>> {
+        [self.table.path()].into_iter().chain(self.transport.paths()).collect()
+    }
+
     /// K, for a job that only scans it. A scan checks the entries as it reads them, which saves a pass.
     pub(super) fn affinity_to_scan(&self) -> Result<(Affinity<'_>, Rows)> {
-        let Given { values, rows, .. } = self.read(None)?;
-        let affinity = self.unchecked_affinity(values)?;
+        let (affinity, rows) = self.pose(self.read(None)?)?;
         // A scan could not say which file a bad entry is in.
         if self.table.path().is_some() {
-            affinity.check_entries().map_err(|error| self.table.blame(error))?;
+            affinity.check_entries_or_masks().map_err(|error| self.table.blame(error))?;
         }
         Ok((affinity, rows))
     }
@@ -120,16 +147,19 @@ impl Input<'_> {
     }
 
     fn unchecked_affinity<'v>(&self, values: Matrix<'v>) -> Result<Affinity<'v>> {
-        let diagonal = self.diagonal.unwrap_or_default();
-        let Some(kernel) = self.kernel else {
-            return Affinity::matrix(values, diagonal).map_err(|error| self.table.blame(error));
+        let source = match self.kernel {
+            Some(kernel) => self.source_of_points(kernel, values)?,
+            None => Source::Matrix(values),
         };
+        Affinity::new(source, self.diagonal.unwrap_or_default()).map_err(|error| self.table.blame(error))
+    }
+
+    pub(super) fn source_of_points(&self, kernel: KernelChoice, points: Matrix) -> Result<Source<'static>> {
         // The kernel changes the points, so those of the caller are copied.
         if self.table.path().is_none() {
-            memory::admit("the points and their copy", 2.0 * values.bytes() as f64)?;
+            memory::admit("the points and their copy", 2.0 * points.bytes() as f64)?;
         }
-        let kernel = kernel.prepare_rows(values).map_err(|error| self.table.blame(error))?;
-        Affinity::kernel(kernel, diagonal).map_err(|error| self.table.blame(error))
+        Ok(Source::Kernel(Cow::Owned(kernel.prepare_rows(points).map_err(|error| self.table.blame(error))?)))
     }
 
     /// The problem in rationals. A file may have `max_rows` rows. A K that is built has the floats that define it.
@@ -139,37 +169,47 @@ impl Input<'_> {
         max_rows: usize,
         labels: Option<Labels>,
     ) -> Result<(Problem, Rows)> {
+        self.check_transport()?;
         let is_built = self.kernel.is_some() || matches!(self.measure, Some(Measure::Distances { .. }));
         let Loaded { value: frame, notes } = match (&self.table, self.exact_entries) {
             (Table::File(file), _) if !is_built => {
-                formats::read_exact(file.path, file.options_beside(labels), max_rows)?
+                formats::read_exact_as(file.path, self.purpose(), file.options_beside(labels), max_rows)?
             }
-            (Table::Frame(frame, _), Some(entries)) if !is_built => frame.read_exact(parsed(frame, entries)?)?,
+            (Table::Frame(frame, _), Some(entries)) if !is_built => {
+                frame.read_exact(parsed(frame, entries)?, self.purpose())?
+            }
             (Table::Memory(values), Some(entries)) if !is_built => {
                 let frame = DataFrame::from(values.view());
-                frame.read_exact(parsed(&frame, entries)?)?
+                frame.read_exact(parsed(&frame, entries)?, self.purpose())?
             }
-            _ => {
-                let Given { values, rows, .. } = self.read(labels)?;
-                let affinity = self.unchecked_affinity(values)?;
-                affinity.check_entries().map_err(|error| self.table.blame(error))?;
-                return Ok((exact::problem_of(&affinity, eta).map_err(|error| self.table.blame(error))?, rows));
-            }
+            _ => return self.exact_problem_of_floats(eta, labels),
         };
         self.table.tell(&notes);
-        let n = frame.values.n();
-        memory::admit("K in rationals", (n as f64).powi(2) * size_of::<Rational>() as f64)?;
-        let rows = Rows::new(&self.table, n, frame.row_names, &frame.spare_names, frame.labels, labels)?;
-        Ok((Problem::new(frame.values.into_dense(), eta, self.diagonal.unwrap_or_default())?, rows))
+        let [m, n] = frame.values.shape();
+        memory::admit("K in rationals", m as f64 * n as f64 * size_of::<Rational>() as f64)?;
+        let rows = Rows::new(&self.table, m, frame.row_names, &frame.spare_names, frame.labels, labels)?;
+        let rows = Rows { column_names: frame.column_names, ..rows };
+        Ok((self.pose_exactly(frame.values, eta, &rows)?, rows))
+    }
+
+    fn exact_problem_of_floats(&self, eta: Rational, labels: Option<Labels>) -> Result<(Problem, Rows)> {
+        let (affinity, rows) = self.pose(self.read(labels)?)?;
+        let shape @ [m, n] = affinity.shape();
+        exact::check_size(shape).map_err(|error| self.table.blame(error))?;
+        affinity.check_entries_or_masks().map_err(|error| self.table.blame(error))?;
+        let k: Vec<Option<Rational>> = affinity.to_dense().into_iter().map(|k| Rational::try_from(k).ok()).collect();
+        let weights = affinity.is_transport().then(|| self.exact_weights(shape, &rows)).transpose()?;
+        Ok((Problem::with_masks(Dense::new(m, n, k), eta, affinity.diagonal(), weights)?, rows))
     }
 }
 
 /// The exact values that the floats of `frame` stand for.
-fn parsed(frame: &DataFrame, entries: &[String]) -> Result<Vec<Rational>> {
-    if let Some((i, j, value)) = frame.values.entries().find(|entry| !entry.2.is_finite()) {
+pub(super) fn parsed(frame: &DataFrame, entries: &[String]) -> Result<Vec<Rational>> {
+    if let Some((i, j, value)) = frame.values.entries().find(|entry| entry.2.is_nan()) {
         return Err(Error::Input(format!("the entry in row {i}, column {j} (counting from 0) is {value}")));
     }
-    entries.iter().map(|entry| Ok(text::parse(entry)?)).collect()
+    let exactly = |entry: &String| <Rational as Number>::parse(entry.as_bytes()).map_or_else(|| text::parse(entry), Ok);
+    entries.iter().map(|entry| Ok(exactly(entry)?)).collect()
 }
 
 /// K of a matrix of distances, and the bandwidth.

@@ -24,7 +24,9 @@ mod rows;
 pub mod solve;
 mod table;
 mod target;
+mod transport;
 
 pub use input::{Input, Measure};
 pub use table::{File, Labels, Listener, Table};
 pub use target::Number;
+pub use transport::Transport;

@@ -12,6 +12,8 @@ const TELLING_ROWS: usize = 8;
 /// In the order of the input's rows.
 pub(super) struct Rows {
     pub names: Option<Vec<String>>,
+    /// Those of the columns, unless the input is a square K. Among points they name the coordinates at first.
+    pub column_names: Option<Vec<String>>,
     pub truth: Option<LabelList>,
 }
 
@@ -34,7 +36,7 @@ impl Rows {
                 labels.map(|labels| labels.read(table, n, PointNames { rows: names.as_deref(), spare })).transpose()?
             }
         };
-        Ok(Self { names, truth })
+        Ok(Self { names, column_names: None, truth })
     }
 
     /// A score means nothing if the labels are one of the coordinates. A bare array in memory gets only a warning.
@@ -67,6 +69,24 @@ impl Rows {
     /// `output`, with the rows' names if they are to be kept.
     pub fn name(&self, output: Option<Output>, keep_names: bool) -> Option<Output> {
         output.map(|output| output.with_names(self.names.as_deref().filter(|_| keep_names)))
+    }
+
+    /// As [`Self::name`], for a matrix of this shape whose columns may have names of their own.
+    pub fn name_both(
+        &self,
+        output: Option<Output>,
+        shape: [usize; 2],
+        is_plan: bool,
+        keep_names: bool,
+    ) -> Option<Output> {
+        if !is_plan || !keep_names || (self.names.is_none() && self.column_names.is_none()) {
+            return self.name(output, keep_names);
+        }
+        let or_numbers = |names: &Option<Vec<String>>, length: usize| {
+            names.clone().unwrap_or_else(|| (0..length).map(|at| at.to_string()).collect())
+        };
+        let (rows, columns) = (or_numbers(&self.names, shape[0]), or_numbers(&self.column_names, shape[1]));
+        output.map(|output| output.with_names(Some(&rows)).with_column_names(Some(&columns)))
     }
 
     /// The names for a result. A list of edges has no order of its own, so its result always has them.

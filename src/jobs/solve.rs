@@ -1,4 +1,4 @@
-//! Solving DS-D(K, η), in floats with a proved bound or exactly.
+//! Solving DS-D(K, η) or a transport problem, in floats with a proved bound or exactly.
 
 use std::fmt;
 use std::path::Path;
@@ -7,16 +7,16 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::rows::main_output;
-use super::target::target;
+use super::target::{about, target};
 use super::{Input, Number};
 use crate::checker::affinity::Source;
 use crate::checker::certificate::Certificate;
 use crate::checker::exact::{Dual, Optimum};
 use crate::formats::{Batch, Output, check_outputs};
 use crate::solve::{Method, Options, Solution, Summary, exact, solve};
-use crate::{Affinity, Error, Monitor, Result, RowSum, coq, memory};
+use crate::{Affinity, Error, Matrix, Monitor, Rational, Result, RowSum, coq, memory};
 
-/// The options of `solve`. Exactly one of `eta` and `neighbors` must be given.
+/// The options of `solve`. Exactly one of `eta`, `neighbors` and the input's `reg` must be given.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Request<'a> {
     /// The scaling parameter.
@@ -35,7 +35,7 @@ pub struct Request<'a> {
     pub out: Option<&'a Path>,
     /// Whether that file, and the result, carry the names of the input's rows.
     pub keep_names: bool,
-    /// What the rows of the written matrix sum to.
+    /// In DS-D, what the rows of the written matrix sum to.
     pub row_sum: RowSum,
     /// Where to write a certificate.
     pub certificate: Option<&'a Path>,
@@ -52,12 +52,15 @@ pub struct Solved {
     /// The names of the rows, if they were asked for or are a graph's nodes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub names: Option<Vec<String>>,
+    /// For a transport problem, its duals rounded to floats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duals: Option<[Vec<f64>; 2]>,
     /// The matrix and its duals.
     #[serde(skip)]
     pub answer: Answer,
 }
 
-/// The matrix, with row sums n, and its duals.
+/// The matrix, whose rows sum to n in DS-D, and its duals.
 pub enum Answer {
     /// Within the summary's bound of the optimum.
     Float(Box<Solution>),
@@ -80,21 +83,38 @@ impl fmt::Display for Solved {
 
 /// Solves, and writes the files that `request` names, even if the tolerance is not reached.
 pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Solved> {
-    check_outputs(&[input.table.path()], &[request.out, request.certificate, request.coq])?;
+    if input.transport.reg.is_some() {
+        check_fits_transport(request)?;
+    }
+    check_outputs(&input.paths(), &[request.out, request.certificate, request.coq])?;
     let out = main_output(request.out, request.keep_names)?;
     let solve = if request.exact { solve_exactly } else { solve_in_floats };
     solve(input, request, out, monitor)
+}
+
+fn check_fits_transport(request: &Request) -> Result<()> {
+    let cause = match request {
+        Request { neighbors: Some(_), .. } => "give reg or neighbors, not both",
+        Request { row_sum: RowSum::One | RowSum::OneOverN, .. } => {
+            "with reg the rows sum to a, so no row sum can be set"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::input(cause))
 }
 
 fn solve_in_floats(input: &Input, request: &Request, out: Option<Output>, monitor: &Monitor) -> Result<Solved> {
     if request.coq.is_some() {
         return Err(Error::input("coq needs exact"));
     }
-    let target = target(request.eta, request.neighbors)?.ok_or_else(|| Error::input("give eta or neighbors"))?;
+    let (name, scale) = input.scale(request.eta)?.unzip();
+    let target = target(scale, request.neighbors).map_err(about(name.unwrap_or("eta")))?;
+    let target = target.ok_or_else(|| Error::input("give eta or neighbors, or for a transport problem reg"))?;
     let (affinity, rows) = input.affinity_to_scan()?;
-    let out = rows.name(out, request.keep_names);
+    let is_plan = affinity.is_transport() || input.transport.to.is_some();
+    let out = rows.name_both(out, affinity.shape(), is_plan, request.keep_names);
     if let Some(out) = &out {
-        out.check_size(affinity.n())?;
+        out.check_shape(affinity.shape())?;
     }
     if request.certificate.is_some() {
         memory::admit("K and its copy in the certificate", 2.0 * stored_bytes(&affinity) as f64)?;
@@ -103,7 +123,7 @@ fn solve_in_floats(input: &Input, request: &Request, out: Option<Output>, monito
     let options = Options { method: request.method, tolerance: request.tolerance, monitor: monitor.clone() };
     let start = Instant::now();
     let solution = solve(&affinity, target, &options)?;
-    let mut summary = Summary::of(&solution, affinity.diagonal(), request.method, start.elapsed().as_secs_f64());
+    let mut summary = Summary::of(&solution, &affinity, request.method, start.elapsed().as_secs_f64());
     if request.support {
         summary.support = Some(solution.support(&affinity, monitor)?);
     }
@@ -117,21 +137,32 @@ fn solve_in_floats(input: &Input, request: &Request, out: Option<Output>, monito
     }
     batch.write(monitor)?;
     let names = rows.into_reported_names(&input.table, request.keep_names);
-    Ok(Solved { summary, names, answer: Answer::Float(Box::new(solution)) })
+    let duals = affinity.is_transport().then(|| solution.certified.dual().rounded());
+    let duals = duals.map(|duals| [duals.rows, duals.columns]);
+    Ok(Solved { summary, names, duals, answer: Answer::Float(Box::new(solution)) })
 }
 
 fn solve_exactly(input: &Input, request: &Request, out: Option<Output>, monitor: &Monitor) -> Result<Solved> {
-    let Request { eta: Some(eta), neighbors: None, method: Method::Dual, tolerance: None, support: false, .. } =
-        request
+    let (Some((name, scale)), Request { neighbors: None, method: Method::Dual, tolerance: None, support: false, .. }) =
+        (input.scale(request.eta)?, request)
     else {
-        return Err(Error::input("exact needs eta, and cannot be used with neighbors, method, tol or support"));
+        return Err(Error::input("exact needs eta or reg, and cannot be used with neighbors, method, tol or support"));
     };
-    let (problem, rows) = input.exact_problem(eta.exact()?, exact::MAX_SIZE, None)?;
-    let out = rows.name(out, request.keep_names);
+    let (problem, rows) = input.exact_problem(scale.exact().map_err(about(name))?, exact::MAX_SIZE, None)?;
+    if request.coq.is_some() && (problem.is_transport() || problem.has_masks()) {
+        return Err(Error::input(
+            "a Coq file states DS-D with no pair masked; write a certificate, which `verify/proofs/check` judges",
+        ));
+    }
+    let is_plan = problem.is_transport() || input.transport.to.is_some();
+    let out = rows.name_both(out, problem.shape(), is_plan, request.keep_names);
 
     let start = Instant::now();
     let (dual, optimum) = exact::solve(&problem, monitor)?;
     let mut summary = Summary::of_exact(&problem, &optimum, start.elapsed().as_secs_f64());
+
+    let rounded = |side: &Vec<Rational>| side.iter().map(|dual| dual.to_f64().value()).collect();
+    let duals = problem.is_transport().then(|| [&dual.u, &dual.v].map(rounded));
 
     let mut batch = Batch::default();
     if let Some(out) = &out {
@@ -149,13 +180,13 @@ fn solve_exactly(input: &Input, request: &Request, out: Option<Output>, monitor:
     }
     batch.write(monitor)?;
     let names = rows.into_reported_names(&input.table, request.keep_names);
-    Ok(Solved { summary, names, answer: Answer::Exact(Box::new((dual, optimum))) })
+    Ok(Solved { summary, names, duals, answer: Answer::Exact(Box::new((dual, optimum))) })
 }
 
 /// The memory that K's entries, or a kernel's points, take.
 fn stored_bytes(affinity: &Affinity) -> usize {
     match affinity.source() {
         Source::Matrix(matrix) => matrix.bytes(),
-        Source::Kernel(kernel) => kernel.points.bytes(),
+        Source::Kernel(kernel) => kernel.points.bytes() + kernel.targets.as_ref().map_or(0, Matrix::bytes),
     }
 }

@@ -36,6 +36,14 @@ impl Number<'_> {
     }
 }
 
+/// Turns a message about η into one about the scale of this name.
+pub(super) fn about(name: &str) -> impl Fn(Error) -> Error {
+    move |error| match error {
+        Error::Input(cause) if cause.starts_with("eta") => Error::Input(cause.replacen("eta", name, 1)),
+        other => other,
+    }
+}
+
 /// Whichever of the two was given.
 pub(super) fn target(eta: Option<Number>, neighbors: Option<f64>) -> Result<Option<Target>> {
     match (eta, neighbors) {

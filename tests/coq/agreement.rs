@@ -154,7 +154,10 @@ fn candidates_get_the_same_interval() {
         }
         // The split of the duals decides which feasible matrix is found, so both checkers are given the same.
         claim.dual = claim.dual.normalised();
-        let (matrix, feasible) = (&Matrix::square(entries), repair::feasible_near(&matrix_of(&claim)));
+        let (matrix, feasible) = (
+            &Matrix::square(entries),
+            repair::evidence_for(&claim.affinity, &matrix_of(&claim), &Monitor::default()).unwrap(),
+        );
         let FloatClaim { dual, affinity, eta, .. } = &claim;
         let expected = dual.reference_distance(affinity, *eta, &feasible, Some(matrix), &Monitor::default()).unwrap();
         let [low, high] = [expected.low, expected.high].map(|end| end.to_f64().value());

@@ -55,7 +55,11 @@ fn coq_computes_the_same_bits() {
         // K cancels against the floors in most of its bits, or in all.
         let k = a + b + signed(&[0, 1, 20, 51, 52, 53, 2000]);
         let slack = slack_of(k, a, b);
-        calls.push(format!("{} {}", call("pair", &[k, a, b, two_sum(a, b).1, slack]), unsettled(&[k], a, &[b]) == 0));
+        calls.push(format!(
+            "{} {}",
+            call("pair", &[k, a, b, two_sum(a, b).1, slack]),
+            unsettled(&[k], 1.0, a, &[b]) == 0
+        ));
 
         let x = slack.abs() * rng.random_range(0.0..0.9);
         let y = (slack.abs() - x) * [0.0, 0.3, 1.0 - 1e-15, 1.0][rng.random_range(0..4)];
@@ -70,7 +74,7 @@ fn coq_computes_the_same_bits() {
 
         let n = [1, 3, 1000, 49_999_999][rng.random_range(0..4)];
         let entry = hard(-rng.random_range(0..70), rng) * n as f64;
-        calls.push(call("truncated", &[entry, n as f64, units(entry, n) as f64]));
+        calls.push(call("truncated", &[entry, n as f64, units(entry, n as f64) as f64]));
     }
     assert!(kept > TRIALS / 6, "only {kept} entries are positive");
 
@@ -97,7 +101,7 @@ fn the_allowances_are_those_of_the_theorems() {
         (entries, "let noise = ERROR_PER_CORRECTION * corrections;"),
         (entries, "let inactive = -2.0 * noise;"),
         (entries, "a.max(0.0) * (1.0 + ERROR_PER_ENTRY) + noise;"),
-        (repair, "(change + truncation) * (n as f64 / FULL as f64) + 2.0 * f64::EPSILON * norm"),
+        (repair, "(change + truncation) * unit + 2.0 * f64::EPSILON * norm"),
     ] {
         assert!(source.contains(line), "verify/proofs/rounding proves `{line}`, which the Rust no longer says");
     }

@@ -29,7 +29,8 @@ use dsverify_checker::{self as checker, Dense, Matrix, Monitor, Rational, Sparse
 
 pub use labels::{LabelList, NamedLabels};
 pub use notes::{Loaded, Notes, Wording};
-pub use read::{read_candidate, read_exact, read_frame, read_labels, read_matrix, read_points};
+pub use number::{Number, exact_infinity, is_exact_infinity};
+pub use read::{read_candidate, read_exact, read_exact_as, read_frame, read_labels, read_matrix, read_points};
 pub use request::{Names, Purpose, ReadOptions};
 pub use table::{Columns, DataFrame, Direction, Frame, PointNames, SpareNames, Totals};
 pub use write::{Batch, INTERRUPTS, Interrupts, Output, ResultFolder, check_outputs, json_line};

@@ -27,7 +27,7 @@ struct Header {
     entries: usize,
     /// The number of the line of sizes.
     last_line: usize,
-    allows_nan: bool,
+    purpose: Purpose,
 }
 
 pub(super) fn has_banner(head: &[u8]) -> bool {
@@ -101,14 +101,13 @@ impl Header {
         if symmetry != Symmetry::General && rows != columns {
             return Err(line.error("a symmetric matrix must be square"));
         }
-        let allows_nan = request.purpose == Purpose::Candidate;
-        Ok(Self { is_array, is_pattern, symmetry, shape, entries, last_line: line.number, allows_nan })
+        Ok(Self { is_array, is_pattern, symmetry, shape, entries, last_line: line.number, purpose: request.purpose })
     }
 
     fn value<T: Number>(&self, line: Line, field: &[u8]) -> Result<T> {
         // Fortran writes 15 as 1.5D+01.
         let with_letter_d = || respelled(field, &mut Vec::new()).filter(|_| !field.contains(&b','));
-        let value = T::parse(field).or_else(with_letter_d).filter(|value| self.allows_nan || value.is_finite());
+        let value = T::parse(field).or_else(with_letter_d).filter(|value| self.purpose.accepts(value));
         value.ok_or_else(|| line.error(format_args!("{} is not a finite number", excerpt(field))))
     }
 

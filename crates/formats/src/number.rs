@@ -9,24 +9,39 @@ use crate::{Rational, Result};
 /// Longer text is taken for a mistake, since exact arithmetic on it would never end.
 const MAX_EXACT_DIGITS: usize = 100_000;
 
-pub(super) trait Number:
-    Clone + Default + PartialEq + AddAssign + Neg<Output = Self> + Send + Sync + 'static
-{
-    /// `None` for a NaN or an infinity that this type cannot hold.
+/// Rationals have no infinity, so this power of two stands for it. It is past the largest float.
+const INFINITY_BITS: usize = 1100;
+
+/// What an infinite entry becomes when a table is read exactly.
+pub fn exact_infinity() -> Rational {
+    Rational::from(2u8).pow(INFINITY_BITS as _)
+}
+
+/// Whether this is [`exact_infinity`], or its negative.
+pub fn is_exact_infinity(x: &Rational) -> bool {
+    x.numerator().trailing_zeros() == Some(INFINITY_BITS) && x.sqr() == exact_infinity().sqr()
+}
+
+/// A float or a rational.
+pub trait Number: Clone + Default + PartialEq + AddAssign + Neg<Output = Self> + Send + Sync + 'static {
+    /// `None` for a NaN that this type cannot hold.
     fn from_float(x: f64) -> Option<Self>;
+    /// The nearest value.
     fn from_integer(x: i64) -> Self;
+    /// The nearest value.
     fn from_rational(x: Rational) -> Self;
     /// A decimal or `p/q`.
     fn parse(text: &[u8]) -> Option<Self>;
+    /// It is infinite past the largest float.
     fn nearest_float(&self) -> f64;
+    /// This many zeros, or a refusal if they do not fit in memory.
     fn zeros(count: usize) -> Result<Vec<Self>>;
 
     /// As a label or a name. A whole number keeps all its digits, so that large ids stay distinct.
     fn word(&self) -> String;
 
-    fn is_finite(&self) -> bool {
-        true
-    }
+    /// Whether it is neither infinite nor NaN.
+    fn is_finite(&self) -> bool;
 
     /// The finite decimal at the start of `text` and its length, if this type has a quick way to find them.
     fn parse_start(_text: &[u8]) -> Option<(Self, usize)> {
@@ -89,7 +104,11 @@ impl Number for f64 {
 
 impl Number for Rational {
     fn from_float(x: f64) -> Option<Self> {
-        Self::try_from(x).ok()
+        if x.is_infinite() { Some(exact_infinity() * Self::from(x.signum() as i8)) } else { Self::try_from(x).ok() }
+    }
+
+    fn is_finite(&self) -> bool {
+        !is_exact_infinity(self)
     }
 
     fn from_integer(x: i64) -> Self {
@@ -101,7 +120,10 @@ impl Number for Rational {
     }
 
     fn parse(text: &[u8]) -> Option<Self> {
-        text::parse(str::from_utf8(text).ok().filter(|text| text.len() <= MAX_EXACT_DIGITS)?).ok()
+        let infinity = || {
+            fast_float2::parse(text).ok().filter(|_| !text.iter().any(u8::is_ascii_digit)).and_then(Self::from_float)
+        };
+        text::parse(str::from_utf8(text).ok().filter(|text| text.len() <= MAX_EXACT_DIGITS)?).ok().or_else(infinity)
     }
 
     fn nearest_float(&self) -> f64 {

@@ -35,7 +35,17 @@ pub fn read_points(path: &Path, options: ReadOptions) -> Result<Loaded<Matrix<'s
 
 /// The exact values of a square matrix. One with more than `max_rows` rows is refused before it is converted.
 pub fn read_exact(path: &Path, options: ReadOptions, max_rows: usize) -> Result<Loaded<Frame<'static, Rational>>> {
-    load(path, |source, notes| frame(source, &Request { max_rows, ..Request::new(Purpose::Matrix, options) }, notes))
+    read_exact_as(path, Purpose::Matrix, options, max_rows)
+}
+
+/// As [`read_exact`], for any purpose. An infinite entry becomes [`crate::exact_infinity`], with its sign.
+pub fn read_exact_as(
+    path: &Path,
+    purpose: Purpose,
+    options: ReadOptions,
+    max_rows: usize,
+) -> Result<Loaded<Frame<'static, Rational>>> {
+    load(path, |source, notes| frame(source, &Request { max_rows, ..Request::new(purpose, options) }, notes))
 }
 
 /// The labels of exactly `n` points, in the order of the points' `names` if the file has names too.

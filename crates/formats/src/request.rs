@@ -2,6 +2,7 @@
 
 use crate::checker::MAX_SIZE;
 use crate::notes::listed;
+use crate::number::Number;
 use crate::{Columns, Direction, Error, Matrix, Result, Totals, Wording};
 
 /// Which parts of a text table are names, not numbers.
@@ -54,10 +55,34 @@ pub enum Purpose {
     Matrix,
     /// A square matrix whose NaNs are a finding, not bad input.
     Candidate,
+    /// A matrix of any shape, in which +∞ forbids a pair.
+    Costs,
+    /// As [`Self::Candidate`], of this shape.
+    Plan([usize; 2]),
+    /// A row or a column of this many numbers.
+    Weights(usize),
     /// One point a row.
     Points,
     /// This many labels.
     Labels(usize),
+}
+
+impl Purpose {
+    /// Whether it is somebody's answer, which is judged as it stands.
+    pub(crate) fn is_answer(self) -> bool {
+        matches!(self, Self::Candidate | Self::Plan(_))
+    }
+
+    /// Whether text may hold this number.
+    pub(crate) fn accepts<T: Number>(self, value: &T) -> bool {
+        let forbids = |infinity: f64| value.nearest_float() == infinity;
+        value.is_finite()
+            || match self {
+                Self::Matrix => forbids(f64::NEG_INFINITY),
+                Self::Costs => forbids(f64::INFINITY),
+                _ => self.is_answer(),
+            }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -84,10 +109,21 @@ impl<'a> Request<'a> {
         matches!(self.purpose, Purpose::Matrix | Purpose::Candidate)
     }
 
+    /// Whether a table of this shape will do.
+    pub fn fits(&self, [rows, columns]: [usize; 2]) -> bool {
+        match self.purpose {
+            Purpose::Matrix | Purpose::Candidate => rows == columns,
+            Purpose::Plan(shape) => [rows, columns] == shape,
+            Purpose::Weights(n) | Purpose::Labels(n) => [rows, columns] == [n, 1] || [rows, columns] == [1, n],
+            Purpose::Costs | Purpose::Points => true,
+        }
+    }
+
     /// The request for the array as it is stored, which may have any shape if the options will change that.
     pub fn as_stored(&self) -> Self {
         match self.options {
             ReadOptions { edges: Some(_), .. } => Self { purpose: Purpose::Points, max_rows: MAX_SIZE, ..*self },
+            _ if self.purpose == Purpose::Costs => *self,
             ReadOptions { columns, totals, .. } if columns.is_chosen() || totals.is_some() => {
                 Self { purpose: Purpose::Points, ..*self }
             }
@@ -103,6 +139,16 @@ impl<'a> Request<'a> {
                 format!("there are {} labels for {n} points", rows * columns)
             }
             Purpose::Labels(n) => format!("the array is {rows} × {columns}, but labels are a list of {n}"),
+            Purpose::Weights(n) if rows.min(columns) > 1 => {
+                format!("the array is {rows} × {columns}, but weights are a list of {n}")
+            }
+            Purpose::Weights(n) if rows * columns != n => {
+                let hint = if rows == n + 1 { "; if the first is a header, remove it" } else { "" };
+                format!("there are {} weights, but {n} are needed{hint}", rows * columns)
+            }
+            Purpose::Plan([m, n]) if [rows, columns] != [m, n] && [rows, columns] != [n, m] => {
+                format!("the matrix is {rows} × {columns}, but the costs are {m} × {n}")
+            }
             _ if rows == 0 || columns == 0 => "the matrix is empty".to_owned(),
             Purpose::Matrix if rows != columns => {
                 format!(
@@ -119,7 +165,9 @@ impl<'a> Request<'a> {
     /// What else a table that is not square may be.
     fn other_readings(&self, rows: usize, columns: usize) -> String {
         let kernel = if self.wording == Wording::Options { "--kernel" } else { "kernel=" };
-        let points = format!("if its rows are points, add {kernel}");
+        let reg = if self.wording == Wording::Options { "--reg" } else { "reg=" };
+        let points =
+            format!("if it holds the costs of a transport problem, use {reg}; if its rows are points, add {kernel}");
         // n points have n(n − 1)/2 pairs, and eight times that is one less than a square.
         let square = (rows as u128 * columns as u128).saturating_mul(8).saturating_add(1);
         match columns {
@@ -142,14 +190,15 @@ impl<'a> Request<'a> {
     pub fn var_option(&self) -> &'static str {
         match self.purpose {
             Purpose::Labels(_) => "--labels-var",
-            Purpose::Candidate => "--candidate-var",
+            Purpose::Candidate | Purpose::Plan(_) => "--candidate-var",
+            Purpose::Weights(_) => "--a-var or --b-var",
             _ => "--var",
         }
     }
 
     /// The option that says which parts of a text table are names.
     pub fn names_option(&self) -> &'static str {
-        if self.purpose == Purpose::Candidate { "--candidate-names" } else { "--names" }
+        if self.purpose.is_answer() { "--candidate-names" } else { "--names" }
     }
 
     /// The position among an archive's arrays of `wanted`, or of the only one that will do.

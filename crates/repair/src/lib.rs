@@ -1,19 +1,23 @@
-//! Finds the feasible matrices from which the checkers prove their bounds. Nothing here is trusted.
+//! Finds the matrices from which the checkers prove their bounds. Nothing here is trusted.
 //!
 //! Approximate duals give a matrix A whose sums are slightly off. Each row's and column's deficit is pushed along a
-//! spanning forest of A's support, which gives a feasible matrix nearby. Both checkers verify it for themselves, so a
+//! spanning forest of A's support, which gives a nearby matrix whose sums are right, or very nearly so. A maximum flow
+//! gives one whose sums are exactly right, or shows that there is none. Both checkers verify these for themselves, so a
 //! fault in this crate can make a bound weak, but never untrue.
 
+mod feasible;
+mod flow;
 mod forest;
 
-use dsverify_checker::float::repair::{FULL, Marginals, units};
+use dsverify_checker::float::repair::{FULL, Totals, units};
 use dsverify_checker::float::{self, Certified, Dual};
-use dsverify_checker::reference::Feasible;
-use dsverify_checker::{Affinity, Error, Eta, Monitor, Rational, Sparse};
+use dsverify_checker::reference::{Evidence, Plan};
+use dsverify_checker::{Affinity, Error, Eta, Marginals, Monitor, Rational, Sparse};
 
+pub use feasible::{check_exactly_feasible, prove_feasible};
 pub use forest::find_repair;
 
-/// [`float::certify`], with this crate's repair.
+/// [`float::certify`], with this crate's repair. It refuses a problem that has no feasible matrix.
 pub fn certify(
     affinity: &Affinity,
     eta: Eta,
@@ -21,20 +25,29 @@ pub fn certify(
     max_pairs: usize,
     monitor: &Monitor,
 ) -> Result<Certified, Error> {
+    prove_feasible(affinity, monitor)?;
     float::certify(affinity, eta, dual, find_repair, max_pairs, monitor)
 }
 
-/// A feasible matrix of DS-D for the reference checker, as near to `matrix` as can be found.
-pub fn feasible_near(matrix: &Sparse<f64>) -> Feasible {
-    let n = matrix.n();
-    // Failing a repair, a cyclic shift is feasible under every treatment of the diagonal.
-    let counts = repaired(matrix).unwrap_or_else(|| Sparse::from_rows([n, n], |i| [((i + 1) % n, FULL)]));
-    Feasible { counts: counts.map(|&count| count.into()), unit: Rational::from_parts(n.into(), FULL.into()) }
+/// The evidence for the reference checker, with a plan as near to `matrix` as can be found.
+pub fn evidence_for(affinity: &Affinity, matrix: &Sparse<f64>, monitor: &Monitor) -> Result<Evidence, Error> {
+    let marginals = affinity.marginals();
+    let feasible = || feasible::plan(affinity, monitor).map(|counts| Plan { counts, unit: marginals.unit() });
+    let Some(counts) = repaired(matrix, marginals) else { return Ok(Evidence { near: feasible()?, feasible: None }) };
+
+    let mut totals = vec![0u128; marginals.nodes()];
+    for (i, j, &count) in counts.entries() {
+        [i, matrix.n() + j].into_iter().for_each(|node| totals[node] += u128::from(count));
+    }
+    let is_exact = marginals.rounded() == 0 && (0..).zip(totals).all(|(node, sum)| sum == marginals.units(node).into());
+    let unit = Rational::try_from(marginals.full()).expect("it is finite") / Rational::from(FULL);
+    let near = Plan { counts: counts.map(|&count| count.into()), unit };
+    Ok(Evidence { near, feasible: (!is_exact).then(feasible).transpose()? })
 }
 
-fn repaired(matrix: &Sparse<f64>) -> Option<Sparse<u64>> {
-    let mut counts = matrix.map(|&entry| units(entry, matrix.n()));
-    for change in find_repair(matrix, &Marginals::of(matrix).deficits()?)? {
+fn repaired(matrix: &Sparse<f64>, marginals: &Marginals) -> Option<Sparse<u64>> {
+    let mut counts = matrix.map(|&entry| units(entry, marginals.full()));
+    for change in find_repair(matrix, &Totals::of(matrix, marginals).deficits()?, marginals) {
         let at = counts.position(change.row as usize, change.column as usize)?;
         let count = &mut counts.values_mut()[at];
         *count = count.checked_add_signed(change.amount)?;

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::affinity::{Kernel, Similarity, Source};
 use crate::float::{self, Certified};
-use crate::limits::flatten_square;
-use crate::{Affinity, Diagonal, Error, Eta, Matrix, Sparse, exact};
+use crate::stored::StoredSource;
+use crate::{Affinity, Diagonal, Error, Eta, Unstored, Weights, exact};
 
-/// The version of the stored form of certificates.
+/// The format of a certificate for DS-D with no pair masked. Every release reads it.
 pub const FORMAT: u32 = 1;
+/// The format that adds weights, rectangles, masks and squared distances.
+pub const GENERAL_FORMAT: u32 = 2;
 
 /// Stored as one JSON object: `format`, then `exact` or `float`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,9 +47,9 @@ pub struct ExactClaim {
 pub struct FloatClaim {
     /// The relative distance that is claimed.
     pub error_bound: f64,
-    /// K and the treatment of the diagonal.
+    /// K, the allowed pairs and the sums.
     pub affinity: Affinity<'static>,
-    /// η.
+    /// η, or a transport problem's regulariser.
     pub eta: Eta,
     /// The row and column duals.
     pub dual: float::Dual,
@@ -60,56 +61,52 @@ struct StoredFloatClaim {
     error_bound: f64,
     eta: Eta,
     diagonal: Diagonal,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    weights: Option<Weights>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unstored: Option<Unstored>,
     dual: float::Dual,
     k: StoredSource,
-}
-
-/// How format 1 spells K.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-enum StoredSource {
-    Dense(Vec<Vec<f64>>),
-    Sparse { starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64> },
-    Kernel { similarity: Similarity, dimension: usize, points: Vec<f64> },
-    SparseKernel { similarity: Similarity, dimension: usize, starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64> },
 }
 
 impl Certificate {
     /// Claims that these duals prove optimality.
     pub fn exact(problem: exact::Problem, dual: exact::Dual) -> Self {
-        Self { format: FORMAT, exact: Some(ExactClaim { problem, dual }), float: None }
+        Self { format: FORMAT, exact: Some(ExactClaim { problem, dual }), float: None }.in_least_format()
     }
 
     /// Claims the tolerance if that was reached, so that the claim does not hang on the bound's last digits.
     pub fn float(affinity: &Affinity, eta: Eta, certified: &Certified, tolerance: f64) -> Self {
-        let k = match affinity.source() {
-            Source::Matrix(Matrix::Dense(dense)) => {
-                StoredSource::Dense((0..dense.rows).map(|i| dense.row(i).to_vec()).collect())
-            }
-            Source::Matrix(Matrix::Sparse(sparse)) => {
-                let (starts, columns, values) = sparse.as_ref().clone().into_parts();
-                StoredSource::Sparse { starts, columns, values }
-            }
-            Source::Kernel(kernel) => {
-                let Kernel { similarity, points } = kernel.as_ref().clone();
-                let [_, dimension] = points.shape();
-                if let Matrix::Sparse(sparse) = points {
-                    let (starts, columns, values) = sparse.into_owned().into_parts();
-                    StoredSource::SparseKernel { similarity, dimension, starts, columns, values }
-                } else {
-                    StoredSource::Kernel { similarity, dimension, points: points.into_dense() }
-                }
-            }
+        let claim = StoredFloatClaim {
+            error_bound: certified.error_bound().max(tolerance),
+            eta,
+            diagonal: affinity.diagonal(),
+            weights: affinity.marginals().weights().cloned(),
+            unstored: Some(affinity.unstored()).filter(|&unstored| unstored != Unstored::Zero),
+            dual: certified.dual().clone(),
+            k: StoredSource::of(affinity),
         };
-        let error_bound = certified.error_bound().max(tolerance);
-        let claim =
-            StoredFloatClaim { error_bound, eta, diagonal: affinity.diagonal(), dual: certified.dual().clone(), k };
-        Self { format: FORMAT, exact: None, float: Some(claim) }
+        Self { format: FORMAT, exact: None, float: Some(claim) }.in_least_format()
+    }
+
+    fn in_least_format(self) -> Self {
+        Self { format: if self.is_general() { GENERAL_FORMAT } else { FORMAT }, ..self }
+    }
+
+    /// Whether it says anything that format 1 cannot.
+    fn is_general(&self) -> bool {
+        let is_general =
+            |float: &StoredFloatClaim| float.weights.is_some() || float.unstored.is_some() || float.k.is_general();
+        self.float.iter().any(is_general)
+            || self.exact.iter().any(|claim| claim.problem.is_transport() || claim.problem.has_masks())
     }
 
     /// The claim, once the file's parts are found to fit together. Nothing is judged yet.
     pub fn into_claim(self) -> Result<Claim, Error> {
         check_format(self.format)?;
+        if self.format == FORMAT && self.is_general() {
+            return Err(Error::Malformed("format 1 has no weights, masked pairs or squared distances".into()));
+        }
         match (self.exact, self.float) {
             (Some(claim), None) => Ok(Claim::Exact(claim)),
             (None, Some(stored)) => stored.into_claim().map(Claim::Float),
@@ -120,30 +117,23 @@ impl Certificate {
 
 /// Fails unless this release reads certificates of this version.
 pub fn check_format(format: u32) -> Result<(), Error> {
-    if format == FORMAT {
+    if (FORMAT..=GENERAL_FORMAT).contains(&format) {
         return Ok(());
     }
-    Err(Error::Malformed(format!("format {format} is unknown; this release reads {FORMAT}")))
+    Err(Error::Malformed(format!("format {format} is unknown; this release reads {FORMAT} and {GENERAL_FORMAT}")))
 }
 
 impl StoredFloatClaim {
     fn into_claim(self) -> Result<FloatClaim, Error> {
-        let Self { error_bound, eta, diagonal, dual, k } = self;
-        let affinity = match k {
-            StoredSource::Dense(rows) => Affinity::dense(flatten_square(rows)?, diagonal),
-            StoredSource::Sparse { starts, columns, values } => {
-                Affinity::sparse(Sparse::new(starts, columns, values)?, diagonal)
-            }
-            StoredSource::Kernel { similarity, dimension, points } => {
-                Affinity::kernel(Kernel::new(similarity, dimension, points), diagonal)
-            }
-            StoredSource::SparseKernel { similarity, dimension, starts, columns, values } => {
-                let points = Sparse::with_width(dimension, starts, columns, values)?.into();
-                Affinity::kernel(Kernel { similarity, points }, diagonal)
-            }
-        }?;
-        affinity.check_entries()?;
-        dual.check(affinity.n())?;
+        let Self { error_bound, eta, diagonal, weights, unstored, dual, k } = self;
+        let source = k.into_source(weights.is_some())?;
+        let affinity = match weights {
+            Some(weights) => Affinity::transport(source, diagonal, weights),
+            None => Affinity::new(source, diagonal),
+        };
+        let affinity = affinity?.with_unstored(unstored.unwrap_or_default());
+        affinity.check_entries_or_masks()?;
+        dual.check(affinity.shape())?;
         Ok(FloatClaim { error_bound, affinity, eta, dual })
     }
 }

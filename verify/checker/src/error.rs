@@ -20,10 +20,17 @@ pub enum Error {
          entries must be finite and at most {MAX_MAGNITUDE:e} in size"
     )]
     Entry { row: usize, column: usize, value: f64 },
+    #[error(
+        "the entry in row {row}, column {column} (counting from 0) is -inf, which forbids its pair; here entries must \
+         be finite, since only `solve` and `check` take such pairs"
+    )]
+    Masked { row: usize, column: usize },
     #[error("eta is {0}; it must be positive, and between {MIN_ETA:e} and {MAX_MAGNITUDE:e}")]
     Eta(String),
     #[error("a 1 × 1 matrix with a forbidden diagonal has no feasible answer")]
     Infeasible,
+    #[error("the allowed pairs admit no feasible answer: {0}")]
+    Unserved(String),
     #[error(
         "more than {0} pairs are nearly active, which does not fit in memory; a smaller eta gives a sparser answer"
     )]

@@ -49,9 +49,19 @@ pub(crate) fn check_size(n: usize, diagonal: Diagonal) -> Result<(), Error> {
     }
 }
 
+/// As [`check_size`], for any shape.
+pub(crate) fn check_shape([rows, columns]: [usize; 2], diagonal: Diagonal) -> Result<(), Error> {
+    if rows != columns && diagonal != Diagonal::Keep {
+        return Err(Error::Malformed(format!("the matrix is {rows} × {columns}, so it has no diagonal to treat")));
+    }
+    check_size(rows, diagonal).and(check_size(columns, diagonal))
+}
+
+/// Accepts an entry of K that is in range, or forbids its pair. The user knows it as `sign`·k.
 #[inline]
-pub(crate) fn check_entry(row: usize, column: usize, value: f64) -> Result<(), Error> {
-    if value.abs() <= MAX_MAGNITUDE { Ok(()) } else { Err(Error::Entry { row, column, value }) }
+pub(crate) fn check_entry(row: usize, column: usize, k: f64, sign: f64) -> Result<(), Error> {
+    let is_valid = k.abs() <= MAX_MAGNITUDE || k == f64::NEG_INFINITY;
+    if is_valid { Ok(()) } else { Err(Error::Entry { row, column, value: sign * k }) }
 }
 
 /// Fails unless a dense matrix that should be square is so, and is filled by its entries.
@@ -62,13 +72,19 @@ pub(crate) fn check_square<T: Clone>(k: &Dense<T>) -> Result<(), Error> {
     Err(Error::Malformed(format!("{} entries in {} rows do not make a square matrix", k.values.len(), k.rows)))
 }
 
-/// Flattens n rows of n entries.
-pub(crate) fn flatten_square<T>(rows: Vec<Vec<T>>) -> Result<Vec<T>, Error> {
+/// Joins rows of equal length, which must be square unless `is_any_shape`.
+pub(crate) fn flatten<S, T: Clone>(
+    rows: Vec<Vec<S>>,
+    is_any_shape: bool,
+    convert: impl Fn(S) -> T,
+) -> Result<Dense<'static, T>, Error> {
     let n = rows.len();
-    if let Some(i) = rows.iter().position(|row| row.len() != n) {
-        return Err(Error::Malformed(format!("K has {n} rows, but row {i} has {} entries", rows[i].len())));
+    let width = rows.first().filter(|_| is_any_shape).map_or(n, Vec::len);
+    if let Some(i) = rows.iter().position(|row| row.len() != width) {
+        let found = rows[i].len();
+        return Err(Error::Malformed(format!("K has {n} rows, but row {i} has {found} entries, not {width}")));
     }
-    let mut entries = Vec::with_capacity(n * n);
-    rows.into_iter().for_each(|row| entries.extend(row));
-    Ok(entries)
+    let mut entries = Vec::with_capacity(n * width);
+    rows.into_iter().for_each(|row| entries.extend(row.into_iter().map(&convert)));
+    Ok(Dense::new(n, width, entries))
 }

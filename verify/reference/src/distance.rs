@@ -1,35 +1,27 @@
 //! The check of approximate duals: a proved interval for any answer's distance from the optimum.
 //!
-//! Let B/γ be any feasible matrix, and call F = B − W the correction. The duality gap gives
+//! Let B/γ be any plan, P′ the optimum for its sums, and F = B − W the correction. The duality gap gives
 //!
 //! ```text
-//! ‖W − γP*‖² + ‖B − γP*‖² ≤ G,    where G = ‖F‖² + 2·Σ B_ij·(−Z_ij)₊.
+//! ‖W − γP′‖² + ‖B − γP′‖² ≤ G,    where G = ‖F‖² + 2·Σ B_ij·(−Z_ij)₊.
 //! ```
 //!
-//! By the parallelogram law, γP* then lies in the ball with centre (W + B)/2 and radius √(2G − ‖F‖²)/2. An answer's
-//! distance from the optimum is its distance from that centre, give or take the radius.
+//! By the parallelogram law, γP′ then lies in the ball with centre (W + B)/2 and radius √(2G − ‖F‖²)/2. If the plan's
+//! sums miss a and b by δ in all, then ‖P* − P′‖ ≤ √(2·min(m, n))·δ/2, and the radius grows by that drift. An answer's
+//! distance from the optimum is its distance from the centre, give or take the radius.
 
 use dashu::base::SquareRoot;
 use dashu::integer::{IBig, UBig};
-use dsverify_matrix::{Matrix, Sparse};
+use dsverify_matrix::Matrix;
 use rayon::prelude::*;
 
 use crate::near_pairs::NearPairs;
 use crate::problem::require;
-use crate::units::{places, shifted};
-use crate::{Duals, Problem, Rational, Rejection, Source, common_denominator, numerator_over};
+use crate::units::{common_denominator, numerator_over, places, shifted};
+use crate::{Duals, Evidence, Plan, Problem, Rational, Rejection, Source};
 
 /// A square root is enclosed to at least this many bits.
 const ROOT_BITS: usize = 128;
-
-/// A matrix that is offered as feasible: `counts` times `unit`. The nearer it is to W/γ, the tighter the result.
-#[derive(Clone, Debug)]
-pub struct Feasible {
-    /// The entries, as whole numbers of the unit.
-    pub counts: Sparse<UBig>,
-    /// A positive number.
-    pub unit: Rational,
-}
 
 /// The matrix C to be judged.
 #[derive(Clone, Copy, Debug)]
@@ -62,33 +54,33 @@ struct Pair {
 pub fn distance(
     problem: &Problem<Source>,
     duals: Duals,
-    feasible: &Feasible,
+    evidence: &Evidence,
     answer: Answer,
     keep_going: &(dyn Fn() -> bool + Sync),
 ) -> Result<Distance, Rejection> {
     let shape = problem.k.shape()?;
     problem.check(shape, duals)?;
-    check_feasible(problem, feasible, shape)?;
+    let miss = evidence.check(problem)?;
     if let Answer::Given(matrix) = answer {
         require(matrix.check_layout().is_ok() && matrix.shape() == shape, "the answer must have K's shape")?;
     }
 
     let near = NearPairs::new(problem, duals);
     let list_row = |i: usize| {
-        if keep_going() {
-            list_pairs(problem, i, near.columns(i), feasible, answer)
-        } else {
-            Err(Rejection::Interrupted)
-        }
+        keep_going().then_some(()).ok_or(Rejection::Interrupted)?;
+        list_pairs(problem, i, near.columns(i), &evidence.near, answer)
     };
     let pairs: Vec<Vec<Pair>> = (0..shape[0]).into_par_iter().map(list_row).collect::<Result<_, _>>()?;
-    let [diameter, from_centre, answer_norm] = squared_norms(problem, duals, feasible, answer, &pairs).map(root);
+    let [[_, diameter], from_centre, answer_norm] =
+        squared_norms(problem, duals, &evidence.near, answer, &pairs).map(root);
+    let [_, twice_drift] = root(miss.sqr() * UBig::from(2 * shape[0].min(shape[1])));
+    let diameter = diameter + twice_drift;
 
     // The constant matrix is the shortest one whose entries add up to Σa.
     let total = problem.row_sums.iter().fold(Rational::ZERO, |total, sum| total + sum);
     let [least_norm, _] = root(total.sqr() / Rational::from(shape[0] * shape[1]));
-    let least_error = ((&from_centre[0] - &diameter[1]) / UBig::from(2u8)).max(Rational::ZERO);
-    let most_error = (&from_centre[1] + &diameter[1]) / UBig::from(2u8);
+    let least_error = ((&from_centre[0] - &diameter) / UBig::from(2u8)).max(Rational::ZERO);
+    let most_error = (&from_centre[1] + &diameter) / UBig::from(2u8);
 
     // ‖P*‖ is within the error of ‖C‖.
     let low = least_error / (&answer_norm[1] + &most_error);
@@ -101,28 +93,15 @@ pub fn distance(
     Ok(Distance { low, high })
 }
 
-/// Checks the sums. The entries are non-negative by their type, and `list_pairs` checks that their pairs are allowed.
-fn check_feasible(problem: &Problem<Source>, feasible: &Feasible, shape: [usize; 2]) -> Result<(), Rejection> {
-    let Feasible { counts, unit } = feasible;
-    require(counts.check_layout().is_ok() && counts.shape() == shape, "the feasible matrix must have K's shape")?;
-    require(*unit > Rational::ZERO, "the feasible matrix's unit must be positive")?;
-    let mut totals = shape.map(|length| vec![UBig::ZERO; length]);
-    for (i, j, count) in counts.entries() {
-        totals[0][i] += count;
-        totals[1][j] += count;
-    }
-    problem.check_sums(totals, unit)
-}
-
 /// The pairs of a row that are nearly active, or that B or a given answer uses. Each is listed once.
 fn list_pairs(
     problem: &Problem<Source>,
     row: usize,
     mut columns: Vec<usize>,
-    feasible: &Feasible,
+    plan: &Plan,
     answer: Answer,
 ) -> Result<Vec<Pair>, Rejection> {
-    columns.extend(feasible.counts.row(row).0.iter().map(|&j| j as usize));
+    columns.extend(plan.counts.row(row).0.iter().map(|&j| j as usize));
     if let Answer::Given(matrix) = answer {
         columns.extend(matrix.row(row).map(|(j, _)| j));
     }
@@ -134,9 +113,6 @@ fn list_pairs(
         if !(k.is_none_or(f64::is_finite) && given.is_finite()) {
             return Err(Rejection::NotFinite { row, column });
         }
-        if k.is_none() && feasible.counts.get(row, column).is_some_and(|count| !count.is_zero()) {
-            return Err(Rejection::Forbidden { row, column });
-        }
         Ok(Pair { column, k, given })
     };
     columns.into_iter().map(pair).collect()
@@ -146,7 +122,7 @@ fn list_pairs(
 fn squared_norms(
     problem: &Problem<Source>,
     duals: Duals,
-    feasible: &Feasible,
+    plan: &Plan,
     answer: Answer,
     pairs: &[Vec<Pair>],
 ) -> [Rational; 3] {
@@ -155,7 +131,7 @@ fn squared_norms(
     let float_places = floats.map(places).max().unwrap_or(0);
     let last_place = Rational::from_parts(IBig::ONE, UBig::ONE << float_places);
     let given_unit = if let Answer::Given(_) = answer { &problem.scale * &last_place } else { Rational::ZERO };
-    let units = [last_place, &problem.scale * &feasible.unit, given_unit];
+    let units = [last_place, &problem.scale * &plan.unit, given_unit];
     let denominator = common_denominator(duals.u.iter().chain(duals.v).chain(&units));
     let integer = |x: &Rational| numerator_over(x, &denominator);
     let [k_unit, b_unit, given_unit] = units.each_ref().map(integer);
@@ -168,7 +144,7 @@ fn squared_norms(
         for &Pair { column: j, k, given } in pairs {
             // W and B are zero on a forbidden pair.
             let z = k.map_or(IBig::ZERO, |k| shifted(k, float_places) * &k_unit - &u[i] - &v[j]);
-            let b = feasible.counts.get(i, j).map_or(IBig::ZERO, |count| count * &b_unit);
+            let b = plan.counts.get(i, j).map_or(IBig::ZERO, |count| count * &b_unit);
             if z < IBig::ZERO {
                 diameter -= 4 * &b * &z;
             }

@@ -1,5 +1,7 @@
 //! K as a function of points. [`Kernel::entry`] defines it, rounding included.
 
+use std::mem::discriminant;
+
 use dsverify_matrix::{Dense, Matrix};
 use serde::{Deserialize, Serialize};
 
@@ -27,42 +29,56 @@ pub enum Similarity {
         /// h.
         bandwidth: f64,
     },
+    /// −‖x − y‖²
+    Sqeuclidean,
 }
 
-/// Points, taken exactly as they are, and a similarity. The result is symmetric to the last bit.
+/// Points, taken exactly as they are, and a similarity. With one set of points, K is symmetric to the last bit.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Kernel {
     /// The function of two points.
     pub similarity: Similarity,
     /// One point a row.
     pub points: Matrix<'static>,
+    /// The points of K's columns, if they are not those of its rows. They are stored in the same way.
+    pub targets: Option<Matrix<'static>>,
 }
 
 impl Kernel {
     /// `coordinates` holds one point after another.
     pub fn new(similarity: Similarity, dimension: usize, coordinates: Vec<f64>) -> Self {
-        Self { similarity, points: Dense::new(coordinates.len() / dimension.max(1), dimension, coordinates).into() }
+        let points = Dense::new(coordinates.len() / dimension.max(1), dimension, coordinates).into();
+        Self { similarity, points, targets: None }
     }
 
-    /// The number of points.
+    /// The number of rows.
     pub fn n(&self) -> usize {
         self.points.n()
     }
 
+    /// The points of K's columns.
+    #[inline(always)]
+    pub fn column_points(&self) -> &Matrix<'static> {
+        self.targets.as_ref().unwrap_or(&self.points)
+    }
+
     pub(crate) fn check(&self) -> Result<(), Rejection> {
-        let is_whole = self.points.check_layout().is_ok() && self.points.shape()[1] > 0;
-        require(is_whole, "the points do not all have the same, positive dimension")?;
-        let in_range = self.points.stored().iter().all(|x| x.abs() <= MAX_COORDINATE);
+        let sets = [&self.points, self.column_points()];
+        let is_whole = |set: &&Matrix| set.check_layout().is_ok() && set.shape()[1] == sets[0].shape()[1].max(1);
+        require(sets.iter().all(is_whole), "the points do not all have the same, positive dimension")?;
+        require(discriminant(sets[0]) == discriminant(sets[1]), "both sets of points must be dense, or both sparse")?;
+        let in_range = sets.iter().all(|set| set.stored().iter().all(|x| x.abs() <= MAX_COORDINATE));
         require(in_range, "coordinates must be finite and at most 1e40 in size")?;
         match &self.similarity {
             Similarity::WeightedAbsInner { weights } => require(
-                weights.len() == self.n() && weights.iter().all(|w| (0.0..=MAX_COORDINATE).contains(w)),
+                [self.n(), sets[1].n()] == [weights.len(); 2]
+                    && weights.iter().all(|w| (0.0..=MAX_COORDINATE).contains(w)),
                 "each point needs one weight between 0 and 1e40",
             ),
             Similarity::Rbf { bandwidth } => {
                 require((1e-100..=1e100).contains(bandwidth), "the bandwidth must lie between 1e-100 and 1e100")
             }
-            Similarity::Inner | Similarity::AbsInner => Ok(()),
+            Similarity::Inner | Similarity::AbsInner | Similarity::Sqeuclidean => Ok(()),
         }
     }
 
@@ -75,18 +91,19 @@ impl Kernel {
             Similarity::WeightedAbsInner { .. } if i == j => 0.0,
             Similarity::WeightedAbsInner { weights } => self.inner(i, j).abs() * (0.5 * (weights[i] + weights[j])),
             Similarity::Rbf { bandwidth } => libm::exp(-self.squared_distance(i, j) / bandwidth),
+            Similarity::Sqeuclidean => -self.squared_distance(i, j),
         }
     }
 
-    /// ⟨x_i, x_j⟩.
+    /// ⟨x_i, y_j⟩.
     #[inline(always)]
     pub fn inner(&self, i: usize, j: usize) -> f64 {
-        sum_over_rows(&self.points, i, j, |a, b| a * b)
+        sum_over_rows([&self.points, self.column_points()], i, j, |a, b| a * b)
     }
 
-    /// ‖x_i − x_j‖².
+    /// ‖x_i − y_j‖².
     #[inline(always)]
     pub fn squared_distance(&self, i: usize, j: usize) -> f64 {
-        sum_over_rows(&self.points, i, j, |a, b| (a - b) * (a - b))
+        sum_over_rows([&self.points, self.column_points()], i, j, |a, b| (a - b) * (a - b))
     }
 }

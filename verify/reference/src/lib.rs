@@ -7,11 +7,12 @@
 //! For any duals u and v, write Z = K − u1ᵀ − 1vᵀ, and W for Z₊ on the allowed pairs.
 //!
 //! - [`optimum`] accepts duals whose W/γ is feasible, for then it is P*.
-//! - [`distance`] takes any duals and any feasible matrix, and proves how far an answer is from P*.
+//! - [`distance`] takes any duals and any [`Evidence`], and proves how far an answer is from P*.
 //!
-//! Neither searches for anything. Whoever calls them supplies the duals and the feasible matrix, and is not trusted.
+//! Neither searches for anything. Whoever calls them supplies the duals and the evidence, and is not trusted.
 
 mod distance;
+mod evidence;
 mod kernel;
 mod near_pairs;
 mod optimum;
@@ -19,8 +20,9 @@ mod problem;
 pub mod sums;
 mod units;
 
-pub use distance::{Answer, Distance, Feasible, distance};
+pub use distance::{Answer, Distance, distance};
+pub use evidence::{Evidence, Plan};
 pub use kernel::{Kernel, Similarity};
-pub use optimum::{Optimum, optimum};
+pub use optimum::{Quotient, optimum};
 pub use problem::{Diagonal, Duals, Problem, Rational, Rejection, Side, Source, Unstored};
-pub use units::{common_denominator, numerator_over};
+pub use units::{common_denominator, numerator_over, places, shifted};

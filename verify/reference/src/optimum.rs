@@ -1,36 +1,17 @@
 //! The check of exact duals: W/γ is the optimum as soon as it is feasible.
 
-use std::sync::OnceLock;
-
 use dashu::integer::IBig;
 use dsverify_matrix::{Dense, Sparse};
 
 use crate::problem::require;
 use crate::{Diagonal, Duals, Problem, Rational, Rejection, common_denominator, numerator_over};
 
-/// The exact optimum of a problem. Only [`optimum`] can make one.
-#[derive(Clone, Debug)]
-pub struct Optimum {
-    multiple: Sparse<Rational>,
-    divisor: Rational,
-    reduced: OnceLock<Sparse<Rational>>,
-}
-
-impl Optimum {
-    /// P*. It stores exactly the positive entries.
-    pub fn matrix(&self) -> &Sparse<Rational> {
-        self.reduced.get_or_init(|| self.multiple.map(|entry| entry / &self.divisor))
-    }
-
-    /// A matrix and a number whose quotient is P*. Reducing those fractions costs more than finding them.
-    pub fn quotient(&self) -> (&Sparse<Rational>, &Rational) {
-        (&self.multiple, &self.divisor)
-    }
-}
+/// A matrix and a number whose quotient is P*. Reducing those fractions costs more than finding them.
+pub type Quotient = (Sparse<Rational>, Rational);
 
 /// Accepts duals iff `[K − u1ᵀ − 1vᵀ]₊/γ`, over the allowed pairs, has the required sums. That matrix is then the
-/// optimum (Proposition 2.1).
-pub fn optimum(problem: &Problem<Dense<Rational>>, duals: Duals) -> Result<Optimum, Rejection> {
+/// optimum (Proposition 2.1). Rationals have no −∞, so `masked` marks the forbidden pairs row by row, or is empty.
+pub fn optimum(problem: &Problem<Dense<Rational>>, masked: &[bool], duals: Duals) -> Result<Quotient, Rejection> {
     let shape = [problem.k.rows, problem.k.columns];
     require(problem.k.check_layout().is_ok(), "K's entries do not fit its shape")?;
     problem.check(shape, duals)?;
@@ -41,8 +22,8 @@ pub fn optimum(problem: &Problem<Dense<Rational>>, duals: Duals) -> Result<Optim
     let scaled_excess = |i: usize, j: usize| {
         let k = if i == j && problem.diagonal != Diagonal::Keep { &Rational::ZERO } else { problem.k.get(i, j) };
         let excess = k.numerator() * &denominator - (&u[i] + &v[j]) * k.denominator();
-        let is_active = problem.diagonal.allows(i, j) && excess > IBig::ZERO;
-        is_active.then(|| (j, Rational::from_parts(excess, k.denominator().clone())))
+        let is_allowed = problem.diagonal.allows(i, j) && masked.get(i * shape[1] + j) != Some(&true);
+        (is_allowed && excess > IBig::ZERO).then(|| (j, Rational::from_parts(excess, k.denominator().clone())))
     };
     let multiple = Sparse::from_rows(shape, |i| (0..shape[1]).filter_map(move |j| scaled_excess(i, j)));
 
@@ -53,5 +34,5 @@ pub fn optimum(problem: &Problem<Dense<Rational>>, duals: Duals) -> Result<Optim
     }
     let divisor = &problem.scale * &denominator;
     problem.check_sums(totals, &(Rational::ONE / &divisor))?;
-    Ok(Optimum { multiple, divisor, reduced: OnceLock::new() })
+    Ok((multiple, divisor))
 }

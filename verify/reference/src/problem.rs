@@ -51,9 +51,11 @@ pub enum Diagonal {
 }
 
 /// What the missing entries of a sparse K mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Unstored {
     /// They are zeros, and the answer may use their pairs.
+    #[default]
     Zero,
     /// Their pairs are forbidden.
     Forbid,
@@ -113,7 +115,7 @@ impl Source<'_> {
         match self {
             Self::Matrix(matrix) if matrix.check_layout().is_ok() => Ok(matrix.shape()),
             Self::Matrix(_) => Err(Rejection::Malformed("K's entries or indices do not fit its shape")),
-            Self::Kernel(kernel) => kernel.check().map(|()| [kernel.n(); 2]),
+            Self::Kernel(kernel) => kernel.check().map(|()| [kernel.n(), kernel.column_points().n()]),
         }
     }
 }
@@ -134,12 +136,6 @@ impl Problem<Source<'_>> {
 }
 
 impl<K> Problem<K> {
-    /// DS-D(K, η), for an n × n matrix K.
-    pub fn doubly_stochastic(k: K, n: usize, eta: Rational, diagonal: Diagonal) -> Self {
-        let sums = vec![Rational::from(n); n];
-        Self { k, diagonal, unstored: Unstored::Zero, scale: eta, row_sums: sums.clone(), column_sums: sums }
-    }
-
     /// The conditions on the data. The sums need none beyond these: a feasible matrix shows that they are sound.
     pub(crate) fn check(&self, shape: [usize; 2], duals: Duals) -> Result<(), Rejection> {
         require(shape == [self.row_sums.len(), self.column_sums.len()], "each row and column needs one sum")?;

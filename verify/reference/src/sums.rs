@@ -20,12 +20,14 @@ pub fn sum_of_squares(x: &[f64]) -> f64 {
     sum_over(x, x, |a, b| a * b)
 }
 
-/// Σ term(x_k, y_k) for rows i and j, where term(0, 0) = 0. Sparse rows are summed in the order of their columns.
+/// Σ term(x_k, y_k) for row i of one set and row j of another, where term(0, 0) = 0. Sparse rows are summed in the
+/// order of their columns. Panics unless both sets are stored alike.
 #[inline(always)]
-pub(crate) fn sum_over_rows(matrix: &Matrix, i: usize, j: usize, term: impl Fn(f64, f64) -> f64) -> f64 {
-    let ((x_columns, x), (y_columns, y)) = match matrix {
-        Matrix::Dense(dense) => return sum_over(dense.row(i), dense.row(j), term),
-        Matrix::Sparse(sparse) => (sparse.row(i), sparse.row(j)),
+pub fn sum_over_rows(sets: [&Matrix; 2], i: usize, j: usize, term: impl Fn(f64, f64) -> f64) -> f64 {
+    let ((x_columns, x), (y_columns, y)) = match sets {
+        [Matrix::Dense(left), Matrix::Dense(right)] => return sum_over(left.row(i), right.row(j), term),
+        [Matrix::Sparse(left), Matrix::Sparse(right)] => (left.row(i), right.row(j)),
+        _ => panic!("one set of points is dense and the other sparse"),
     };
     let (mut at_x, mut at_y, mut sum) = (0, 0, 0.0);
     while at_x < x.len() || at_y < y.len() {

@@ -24,12 +24,12 @@ fn decode(x: f64) -> (i64, i32) {
 }
 
 /// How many binary places a finite float has after the point.
-pub(crate) fn places(x: f64) -> usize {
+pub fn places(x: f64) -> usize {
     (-decode(x).1).max(0) as usize
 }
 
 /// x·2^places, for a float with at most that many binary places.
-pub(crate) fn shifted(x: f64, places: usize) -> IBig {
+pub fn shifted(x: f64, places: usize) -> IBig {
     let (digits, exponent) = decode(x);
     IBig::from(digits) << places.checked_add_signed(exponent as isize).expect("no place is lost")
 }

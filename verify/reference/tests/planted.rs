@@ -5,7 +5,7 @@
 use dashu::integer::UBig;
 use dsverify_matrix::{Dense, Matrix, Sparse};
 use dsverify_reference::{
-    Answer, Diagonal, Distance, Duals, Feasible, Problem, Rational, Rejection, Side, Source, Unstored,
+    Answer, Diagonal, Distance, Duals, Evidence, Plan, Problem, Rational, Rejection, Side, Source, Unstored,
     common_denominator, distance, numerator_over, optimum,
 };
 use rand::{RngExt, SeedableRng};
@@ -53,12 +53,16 @@ impl Planted {
         Self { problem, shape, u, v, optimum }
     }
 
-    fn feasible(&self, entries: &[Rational]) -> Feasible {
+    fn feasible(&self, entries: &[Rational]) -> Evidence {
+        Evidence { near: self.plan(entries), feasible: None }
+    }
+
+    fn plan(&self, entries: &[Rational]) -> Plan {
         let denominator = common_denominator(entries);
         let count = |at: usize| UBig::try_from(numerator_over(&entries[at], &denominator)).unwrap();
         let width = self.shape[1];
         let row = |i: usize| (0..width).map(move |j| (j, count(i * width + j))).filter(|entry| !entry.1.is_zero());
-        Feasible { counts: Sparse::from_rows(self.shape, row), unit: Rational::ONE / &denominator }
+        Plan { counts: Sparse::from_rows(self.shape, row), unit: Rational::ONE / &denominator }
     }
 
     /// P* with some mass moved around a rectangle of allowed pairs, where that leaves it non-negative.
@@ -76,7 +80,7 @@ impl Planted {
         entries
     }
 
-    fn judge(&self, u: &[Rational], feasible: &Feasible, answer: Answer) -> Result<Distance, Rejection> {
+    fn judge(&self, u: &[Rational], feasible: &Evidence, answer: Answer) -> Result<Distance, Rejection> {
         distance(&self.problem, Duals { u, v: &self.v }, feasible, answer, &|| true)
     }
 
@@ -120,10 +124,12 @@ fn the_interval_holds_the_distance_for_any_duals_and_any_feasible_matrix() {
     for_problems(3000, |planted, rng| {
         let size = 10i64.pow(rng.random_range(0..18));
         let u: Vec<Rational> = planted.u.iter().map(|u| u + ratio(rng.random_range(-3..4), size)).collect();
-        let feasible =
-            planted.feasible(&if rng.random() { planted.other_feasible(rng) } else { planted.optimum.clone() });
-
         let mut own = matrix_of(&planted.problem, &u, &planted.v);
+        let other = if rng.random() { planted.other_feasible(rng) } else { planted.optimum.clone() };
+        // With the duals' own matrix as the near plan, the whole bound is the drift.
+        let drifting = Evidence { near: planted.plan(&own), feasible: Some(planted.plan(&other)) };
+        let feasible = if rng.random() { drifting } else { planted.feasible(&other) };
+
         let negligible = if rng.random() { own[0].clone() } else { Rational::ZERO };
         own.iter_mut().filter(|entry| **entry <= negligible).for_each(|entry| *entry = Rational::ZERO);
         let found = planted.judge(&u, &feasible, Answer::OfDuals(&negligible)).unwrap();
@@ -167,6 +173,13 @@ fn a_matrix_that_is_not_feasible_proves_nothing() {
     assert_eq!(judge(&[0, 0, 1, 1, 1, 0]), Err(Rejection::Forbidden { row: 0, column: 2 }));
     assert!(matches!(judge(&[1, 1, 0, 0, 0, 1]), Err(Rejection::Sum { side: Side::Row, index: 0, .. })));
     assert!(matches!(judge(&[1, 0, 0, 0, 2, 0]), Err(Rejection::Sum { side: Side::Column, index: 1, .. })));
+    let beside = |near, feasible| {
+        let evidence = Evidence { near: planted.plan(&whole(near)), feasible: Some(planted.plan(&whole(feasible))) };
+        planted.judge(&planted.u, &evidence, Answer::OfDuals(&Rational::ZERO))
+    };
+    assert!(beside(&[1, 1, 0, 0, 0, 1], &[0, 1, 0, 1, 0, 1]).is_ok());
+    assert!(matches!(beside(&[0, 1, 0, 1, 0, 1], &[1, 1, 0, 0, 0, 1]), Err(Rejection::Sum { .. })));
+    assert!(matches!(beside(&[0, 0, 1, 0, 0, 0], &[0, 1, 0, 1, 0, 1]), Err(Rejection::Forbidden { .. })));
     let short = planted.judge(&[], &planted.feasible(&planted.optimum), Answer::OfDuals(&Rational::ZERO));
     assert!(matches!(short, Err(Rejection::Malformed(_))));
 }
@@ -183,10 +196,12 @@ fn exact_duals_are_accepted_for_a_rectangle_and_no_others() {
         row_sums: vec![ratio(4, 1), ratio(5, 1)],
         column_sums: vec![ratio(1, 1), ratio(3, 1), ratio(5, 1)],
     };
-    let found = optimum(&problem, Duals { u: &u, v: &v }).unwrap();
-    assert_eq!(found.matrix().to_dense(), [1, 0, 3, 0, 3, 2].map(|x| ratio(x, 1)));
+    let found = optimum(&problem, &[], Duals { u: &u, v: &v }).unwrap();
+    assert_eq!(found.0.map(|entry| entry / &found.1).to_dense(), [1, 0, 3, 0, 3, 2].map(|x| ratio(x, 1)));
+    let masked = optimum(&problem, &[false, false, true, false, false, false], Duals { u: &u, v: &v });
+    assert!(matches!(masked, Err(Rejection::Sum { side: Side::Row, index: 0, .. })));
     let moved = [ratio(1, 6), ratio(1, 1_000_000)];
-    let rejected = optimum(&problem, Duals { u: &moved, v: &v });
+    let rejected = optimum(&problem, &[], Duals { u: &moved, v: &v });
     assert!(matches!(rejected, Err(Rejection::Sum { side: Side::Row, index: 1, .. })));
 }
 

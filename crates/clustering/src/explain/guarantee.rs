@@ -102,7 +102,9 @@ fn why_not_covered(k: &Labelled) -> Result<Option<String>> {
         _ if k.affinity.diagonal() != Diagonal::Keep => "the diagonal of K is not kept",
         _ if !k.is_symmetric => "K is not symmetric",
         Source::Kernel(kernel) => match kernel.similarity {
-            Similarity::Inner | Similarity::AbsInner | Similarity::Rbf { .. } => return Ok(None),
+            Similarity::Inner | Similarity::AbsInner | Similarity::Rbf { .. } | Similarity::Sqeuclidean => {
+                return Ok(None);
+            }
             Similarity::WeightedAbsInner { .. } => "this kernel has a zero diagonal",
         },
         _ if k.clusters.iter().any(|cluster| cluster.len() > MAX_FACTORED) => {

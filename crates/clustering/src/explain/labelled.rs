@@ -88,7 +88,7 @@ impl<'a> Labelled<'a> {
                 }
                 let shape = [points.len(), kernel.points.shape()[1]];
                 let points = kernel.points.with_rows(shape, |i| kernel.points.row(points[i]));
-                Source::Kernel(Cow::Owned(Kernel { similarity, points }))
+                Source::Kernel(Cow::Owned(Kernel { similarity, points, targets: None }))
             }
         };
         Ok(Affinity::new(source, self.affinity.diagonal())?)

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{SpareNames, headings};
 use crate::notes::{excerpt, listed};
 use crate::request::Request;
-use crate::{Error, Notes, Purpose, Result};
+use crate::{Error, Notes, Result};
 
 /// Of the columns that are left out, this many are kept as text, in case the labels name the points by one of them.
 const MOST_SPARE: usize = 4;
@@ -186,7 +186,7 @@ impl Headings<'_> {
 
     /// What to do about a column that holds words, of which `words` are the first or all.
     pub fn advice_on_text(&self, column: usize, words: &[String], request: &Request) -> String {
-        if request.purpose == Purpose::Candidate {
+        if request.purpose.is_answer() {
             return "a candidate holds only numbers and their names".to_owned();
         }
         let setting = |option| request.wording.setting(option, &self.handle(column));

@@ -22,8 +22,12 @@ const LEAST_EDGES: usize = 6;
 
 pub(super) fn check<T: Number>(frame: &Frame<T>, request: &Request) -> Result<()> {
     let [rows, width] = frame.values.shape();
-    let is_settled = !request.options.columns.keep.is_empty() || request.purpose == Purpose::Candidate;
-    if is_settled || width < 2 || matches!(frame.values, Matrix::Sparse(_)) {
+    let is_settled = !request.options.columns.keep.is_empty() || request.purpose.is_answer();
+    if is_settled
+        || matches!(request.purpose, Purpose::Weights(_))
+        || width < 2
+        || matches!(frame.values, Matrix::Sparse(_))
+    {
         return Ok(());
     }
     let heading = |column: usize| frame.column_names.as_ref().map(|names| names[column].as_str());

@@ -18,7 +18,7 @@ pub struct Frame<'a, T: Clone = f64> {
     pub row_names: Option<Vec<String>>,
     /// Columns that were left out, by which labels may name the rows instead.
     pub spare_names: Vec<SpareNames>,
-    /// One for each column of points.
+    /// One for each column, unless the matrix is square.
     pub column_names: Option<Vec<String>>,
     /// Each row's true cluster, if a column held it.
     pub labels: Option<Vec<String>>,
@@ -76,10 +76,10 @@ impl<'a> DataFrame<'a> {
         Ok(Loaded { value: values.into(), notes: Notes::default() })
     }
 
-    /// As [`Self::read`], for the square matrix whose exact `entries`, row by row, the table's floats stand for.
-    pub fn read_exact(&self, entries: Vec<Rational>) -> Result<Loaded<Frame<'static, Rational>>> {
+    /// As [`Self::read`], for the matrix whose exact `entries`, row by row, the table's floats stand for.
+    pub fn read_exact(&self, entries: Vec<Rational>, purpose: Purpose) -> Result<Loaded<Frame<'static, Rational>>> {
         let [rows, columns] = self.values.shape();
-        self.read_values(Dense::new(rows, columns, entries).into(), Purpose::Matrix)
+        self.read_values(Dense::new(rows, columns, entries).into(), purpose)
     }
 
     fn read_values<'v, T: Number>(&self, values: Matrix<'v, T>, purpose: Purpose) -> Result<Loaded<Frame<'v, T>>> {
@@ -121,8 +121,31 @@ impl<'a> Frame<'a> {
     }
 }
 
-#[expect(private_bounds, reason = "every method here is private to the crate too")]
 impl<'a, T: Number> Frame<'a, T> {
+    /// The numbers, with the rows and the columns each in the order of some names, where both have names. Each list of
+    /// names comes with what a message calls it.
+    pub fn aligned(
+        self,
+        leads: [Option<(&str, &[String])>; 2],
+        wording: Wording,
+        notes: &mut Notes,
+    ) -> Result<Matrix<'a, T>> {
+        let mut order = |lead: Option<(&str, &[String])>, noun: &str, own: &Option<Vec<String>>| match (lead, own) {
+            (Some((lead_noun, names)), Some(own)) => {
+                match_names(Side(lead_noun, names), Side(noun, own), wording, notes)
+            }
+            _ => Ok(None),
+        };
+        let rows = order(leads[0], "rows here", &self.row_names)?;
+        let columns = order(leads[1], "columns here", &self.column_names)?;
+        if rows.is_none() && columns.is_none() {
+            return Ok(self.values);
+        }
+        let [height, width] = self.values.shape();
+        let or_all = |order: Option<Vec<usize>>, length: usize| order.unwrap_or_else(|| (0..length).collect());
+        rearranged(&self.values, &or_all(rows, height), &or_all(columns, width))
+    }
+
     /// Where a column was in its table, counting from 0.
     pub(crate) fn place(&self, column: usize) -> usize {
         self.places.get(column).copied().unwrap_or(column)

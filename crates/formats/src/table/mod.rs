@@ -117,6 +117,9 @@ fn choose_columns<'a, T: Number>(
 fn summary<T: Number>(frame: &Frame<T>, request: &Request) -> String {
     let [rows, columns] = frame.values.shape();
     let storage = if matches!(frame.values, Matrix::Sparse(_)) { "sparse " } else { "" };
+    if let Purpose::Weights(n) = request.purpose {
+        return format!("read {}", counted(n, "weight"));
+    }
     if request.purpose != Purpose::Points {
         return format!("read a {storage}{rows} × {columns} matrix");
     }

@@ -81,9 +81,13 @@ pub(super) fn remove<'a, T: Number>(frame: Frame<'a, T>, request: &Request, note
         // A coordinate may be called a total or a mean, and may even be the sum of the others.
         suspects[1].retain(|suspect| columns.is_sum(suspect.at, 1));
         suspects[1].iter_mut().for_each(|suspect| suspect.is_certain = false);
-    } else if rows.count() - suspects[0].len() != columns.count() - suspects[1].len() {
-        // Totals are what keeps a matrix from being square, or else they come in pairs.
+    } else if !request.fits([rows.count() - suspects[0].len(), columns.count() - suspects[1].len()]) {
+        // Totals are what keeps a matrix from having its shape, or else they come in pairs.
         return Ok(frame);
+    }
+    if request.purpose == Purpose::Costs {
+        // Nothing fixes the shape of costs, and one row may well be the sum of the others.
+        suspects.iter_mut().flatten().for_each(|suspect| suspect.is_certain = false);
     }
     if suspects.iter().all(Vec::is_empty) {
         return Ok(frame);
@@ -95,7 +99,7 @@ pub(super) fn remove<'a, T: Number>(frame: Frame<'a, T>, request: &Request, note
             if !is_certain && request.options.totals.is_none() {
                 let [drop, keep] = ["drop", "keep"].map(|value| request.wording.setting("totals", value));
                 let advice = match request.purpose {
-                    Purpose::Candidate => "remove it".to_owned(),
+                    Purpose::Candidate | Purpose::Plan(_) | Purpose::Weights(_) => "remove it".to_owned(),
                     _ => format!("pass {drop} to leave it out, or {keep} if it is data"),
                 };
                 return Err(Error::Input(format!("{line} {evidence}, so it may hold totals; {advice}")));

@@ -186,7 +186,7 @@ impl Layout {
             edges.ends.push('\n');
         }
         edges.weights.push(match self.columns.weight {
-            Some(column) => edges.parser.parse(cell(column)?, line, column, false)?,
+            Some(column) => edges.parser.parse(cell(column)?, line, column, crate::Purpose::Points)?,
             None => T::from_integer(1),
         });
         Ok(())

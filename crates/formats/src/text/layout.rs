@@ -7,7 +7,7 @@ use super::sample::{Head, Row, Sample};
 use crate::notes::excerpt;
 use crate::request::Request;
 use crate::table::columns::Headings;
-use crate::{Error, Names, Notes, Purpose, Result};
+use crate::{Error, Names, Notes, Result};
 
 pub struct Layout {
     pub separator: Separator,
@@ -219,7 +219,7 @@ fn no_numbers(rows: &[Row], request: &Request) -> Error {
     };
     let text = row.line.text.trim_ascii();
     let is_pair = Separator::ALL.iter().any(|separator| separator.split(text).count() == 2);
-    let may_be_edges = is_pair && request.purpose != Purpose::Candidate;
+    let may_be_edges = is_pair && !request.purpose.is_answer();
     let hint = if may_be_edges { "; if the rows are a graph's edges, add --edges" } else { "" };
     row.line.cell_error(0, format_args!("{} is not a row of numbers{hint}", excerpt(text)))
 }

@@ -7,7 +7,7 @@ use super::sample::Row;
 use crate::notes::excerpt;
 use crate::request::Request;
 use crate::table::headings;
-use crate::{Error, Result};
+use crate::{Error, Purpose, Result};
 
 /// A count or an order of this many numbers is worth a question,
 const SHORT_RUN: usize = 3;
@@ -45,10 +45,11 @@ enum Evidence {
 pub fn recognise<'r, 'a>(mut parts: Parts<'r, 'a>, request: &Request, count_rows: CountRows) -> Result<Parts<'r, 'a>> {
     let option = request.names_option();
     let mut count_body = |parts: &Parts| count_rows(parts.body[0].line.number);
+    let has_shape = !matches!(request.purpose, Purpose::Points | Purpose::Costs);
     if let Some(header) = parts.header {
         if !parts.has_index && parts.width > 1 {
             let numeric_columns = || (0..parts.width).filter(|&column| !parts.holds_text(column)).count();
-            let is_one_too_wide = || Ok(request.is_square() && count_body(&parts)? + 1 == numeric_columns());
+            let is_one_too_wide = || Ok(has_shape && request.fits([count_body(&parts)?, numeric_columns().max(1) - 1]));
             parts.has_index = parts.heads_index(header, is_one_too_wide, option)?;
         }
         if parts.has_index || header.cells.len() == parts.width {
@@ -66,13 +67,20 @@ pub fn recognise<'r, 'a>(mut parts: Parts<'r, 'a>, request: &Request, count_rows
 
     let columns = parts.width - usize::from(parts.has_index);
     let mut evidence = parts.header_evidence();
-    if request.is_square() && evidence != Evidence::None {
-        // A matrix that is square as it stands has no header to spare. Certain evidence also allows for totals.
-        evidence = match (count_body(&parts)?.checked_sub(columns), evidence) {
-            (Some(0), _) => Evidence::None,
-            (Some(1), Evidence::Strong) | (_, Evidence::Certain) => Evidence::Certain,
-            (Some(1), _) => Evidence::Some,
-            _ => Evidence::None,
+    if request.purpose != Purpose::Points && evidence != Evidence::None {
+        let rows = count_body(&parts)?;
+        evidence = match (request.purpose, evidence) {
+            // Costs such as |i − j| start with a count, and nothing fixes their shape.
+            (Purpose::Costs, _) if !parts.are_floats_below(usize::from(parts.has_index)) => Evidence::None,
+            (Purpose::Costs, _) => Evidence::Some,
+            // The first weight is often 0.
+            (Purpose::Weights(_), _) if columns == 1 => Evidence::None,
+            // A matrix that has its shape as it stands has no header to spare. Certain evidence also allows for totals.
+            _ if request.fits([rows, columns]) => Evidence::None,
+            (_, Evidence::Certain) => Evidence::Certain,
+            _ if !request.fits([rows - 1, columns]) => Evidence::None,
+            (_, Evidence::Strong) => Evidence::Certain,
+            _ => Evidence::Some,
         };
     }
     match evidence {
@@ -91,7 +99,13 @@ pub fn recognise<'r, 'a>(mut parts: Parts<'r, 'a>, request: &Request, count_rows
     if !parts.has_index && parts.width > 1 {
         parts.has_index = match parts.index_evidence() {
             Evidence::None | Evidence::Some => false,
-            _ if request.is_square() => count_body(&parts)? + 1 == parts.width,
+            _ if has_shape => request.fits([count_body(&parts)?, parts.width - 1]),
+            _ if request.purpose == Purpose::Costs && parts.are_floats_below(1) => {
+                let [named, plain] = if parts.header.is_some() { ["both", "header"] } else { ["index", "none"] };
+                return Err(Error::Input(format!(
+                    "the first column may number the rows or hold costs; say which with {option} {named} or {option} {plain}"
+                )));
+            }
             // Among points, a column that may be an index is asked about once they have been read.
             evidence => evidence == Evidence::Certain,
         };

@@ -4,7 +4,7 @@ use super::Line;
 use super::cells::{Separator, float, is_digits, respelled};
 use crate::notes::excerpt;
 use crate::number::Number;
-use crate::{Error, Result};
+use crate::{Error, Purpose, Result};
 
 /// Parses cells, and remembers their decimal marks. In `1,234` either mark might group thousands instead.
 #[derive(Default)]
@@ -18,9 +18,9 @@ pub struct NumberParser {
 }
 
 impl NumberParser {
-    /// A finite number, or with `allows_nan` any.
+    /// A finite number, or another that the purpose accepts.
     #[inline]
-    pub fn parse<T: Number>(&mut self, cell: &[u8], line: Line, column: usize, allows_nan: bool) -> Result<T> {
+    pub fn parse<T: Number>(&mut self, cell: &[u8], line: Line, column: usize, purpose: Purpose) -> Result<T> {
         let value = match T::parse(cell) {
             Some(value) => {
                 self.look_for_point(cell, line);
@@ -28,7 +28,7 @@ impl NumberParser {
             }
             None => self.parse_unusual(cell, line, column),
         };
-        value.filter(|value| allows_nan || value.is_finite()).ok_or_else(|| not_a_number(cell, line, column))
+        value.filter(|value| purpose.accepts(value)).ok_or_else(|| not_a_number(cell, line, column))
     }
 
     /// Takes note of a decimal point in some numbers of a line.

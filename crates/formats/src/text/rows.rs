@@ -46,7 +46,7 @@ struct RowParser<'a> {
     roles: Vec<Role>,
     /// Every cell is a number, or every cell after a name.
     is_plain: bool,
-    allows_nan: bool,
+    purpose: Purpose,
     names_option: &'static str,
 }
 
@@ -117,13 +117,7 @@ impl<'a> RowParser<'a> {
         plan.label.iter().for_each(|&column| roles[column] = Role::Label);
         spare.iter().for_each(|&column| roles[column] = Role::Spare);
         let is_plain = plan.kept.len() + usize::from(plan.id == Some(0)) == layout.width;
-        Self {
-            layout,
-            roles,
-            is_plain,
-            allows_nan: request.purpose == Purpose::Candidate,
-            names_option: request.names_option(),
-        }
+        Self { layout, roles, is_plain, purpose: request.purpose, names_option: request.names_option() }
     }
 
     fn parse_line<T: Number>(&self, line: Line, rows: &mut Rows<T>) -> Result<()> {
@@ -210,7 +204,7 @@ impl<'a> RowParser<'a> {
         let mut column = 0;
         for cell in separator.split(line.text) {
             match self.roles.get(column) {
-                Some(Role::Number) => match rows.parser.parse(&cell, line, column, self.allows_nan) {
+                Some(Role::Number) => match rows.parser.parse(&cell, line, column, self.purpose) {
                     Ok(value) => rows.values.push(value),
                     Err(error) => return Err(self.with_advice(error, &cell, line, column)),
                 },

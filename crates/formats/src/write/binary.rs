@@ -32,10 +32,10 @@ pub(super) fn npy<T: Stored>(
 }
 
 pub(super) fn sparse_npy(writer: &mut dyn Write, matrix: &Sparse<f64>, divisor: f64) -> io::Result<()> {
-    let n = matrix.n();
-    npy(writer, &[n, n], std::iter::empty::<f64>())?;
+    let [m, n] = matrix.shape();
+    npy(writer, &[m, n], std::iter::empty::<f64>())?;
     let mut row = vec![0.0; n];
-    (0..n).try_for_each(|i| {
+    (0..m).try_for_each(|i| {
         let (columns, values) = matrix.row(i);
         row.fill(0.0);
         columns.iter().zip(values).for_each(|(&j, value)| row[j as usize] = value / divisor);
@@ -61,7 +61,7 @@ pub(super) fn sparse_npz(writer: impl Write + Seek, matrix: &Sparse<f64>, diviso
         let format = archive.member("format")?;
         write_header(format, "|S3", &[])?;
         format.write_all(b"csr")?;
-        npy(archive.member("shape")?, &[2], [matrix.n() as i64; 2].into_iter())?;
+        npy(archive.member("shape")?, &[2], matrix.shape().into_iter().map(|length| length as i64))?;
         npy(archive.member("data")?, &[values.len()], values.iter().map(|value| value / divisor))
     })
 }
@@ -73,8 +73,8 @@ pub(super) fn dense_mat<T: Stored>(writer: &mut dyn Write, name: &str, columns: 
 }
 
 pub(super) fn sparse_mat(writer: &mut dyn Write, matrix: &Sparse<f64>, divisor: f64) -> io::Result<()> {
-    let (n, count) = (matrix.n(), matrix.nonzeros());
-    start_mat(writer, "A", [SPARSE_CLASS, count.max(1) as u32], [n, n], &[4 * count, 4 * (n + 1), 8 * count])?;
+    let ([m, n], count) = (matrix.shape(), matrix.nonzeros());
+    start_mat(writer, "A", [SPARSE_CLASS, count.max(1) as u32], [m, n], &[4 * count, 4 * (n + 1), 8 * count])?;
     let mut entries: Vec<(u32, u32, f64)> = matrix.entries().map(|(i, j, &x)| (j as u32, i as u32, x)).collect();
     entries.sort_unstable_by_key(|&(j, i, _)| (j, i));
     let starts = (0..=n as u32).map(|column| entries.partition_point(|&(j, _, _)| j < column) as i32);

@@ -47,6 +47,8 @@ pub struct Output {
     format: Format,
     /// The names of the rows, which only delimited text has room for.
     names: Option<Vec<String>>,
+    /// Those of the columns, if they differ.
+    column_names: Option<Vec<String>>,
 }
 
 impl Output {
@@ -70,7 +72,7 @@ impl Output {
             let cause = "an .npz archive cannot be written to a pipe; write it to a file, or use .mtx or .npy";
             return Err(Error::input(cause).in_file(path));
         }
-        Ok(Self { path: path.to_owned(), format, names: None })
+        Ok(Self { path: path.to_owned(), format, names: None, column_names: None })
     }
 
     /// Refuses a format that has no room for names.
@@ -86,16 +88,33 @@ impl Output {
         Self { names: names.map(<[String]>::to_vec), ..self }
     }
 
+    /// For a matrix whose columns do not have the names of its rows.
+    pub fn with_column_names(self, names: Option<&[String]>) -> Self {
+        Self { column_names: names.map(<[String]>::to_vec), ..self }
+    }
+
+    fn both_names(&self) -> [Option<&[String]>; 2] {
+        [self.names.as_deref(), self.column_names.as_deref()]
+    }
+
     /// Refuses a format that stores every zero when n is huge. Call it as soon as n is known.
     pub fn check_size(&self, n: usize) -> Result<()> {
+        self.check_shape([n, n])
+    }
+
+    /// As [`Self::check_size`], for any shape.
+    pub fn check_shape(&self, [m, n]: [usize; 2]) -> Result<()> {
+        let entries = m as f64 * n as f64;
         let bytes_per_zero = match self.format {
-            Format::Npy if n > MAX_DENSE_ROWS => 8.0,
-            Format::Delimited(_) if n > MAX_DENSE_ROWS => 2.0,
+            _ if entries <= (MAX_DENSE_ROWS as f64).powi(2) => return Ok(()),
+            Format::Npy => 8.0,
+            Format::Delimited(_) => 2.0,
             _ => return Ok(()),
         };
-        let size = readable(bytes_per_zero * (n as f64).powi(2));
+        let size = readable(bytes_per_zero * entries);
+        let shape = if m == n { format!("n = {n}") } else { format!("{m} × {n}") };
         let cause = format!(
-            "this format stores every zero, which takes {size} at n = {n} (the limit is n = {MAX_DENSE_ROWS}); \
+            "this format stores every zero, which takes {size} at {shape} (the limit is n = {MAX_DENSE_ROWS}); \
              write .npz, .mtx or .mat, which stay sparse"
         );
         Err(Error::Input(cause).in_file(&self.path))
@@ -103,7 +122,7 @@ impl Output {
 
     /// Adds A, whose row sums are n, in the convention `row_sum`.
     pub fn add_sparse<'a>(&'a self, batch: &mut Batch<'a>, matrix: &'a Sparse<f64>, row_sum: RowSum) -> Result<()> {
-        self.check_size(matrix.n())?;
+        self.check_shape(matrix.shape())?;
         batch.add_with(&self.path, move |sink| self.write_sparse(sink, matrix, row_sum.divisor(matrix.n())));
         Ok(())
     }
@@ -115,11 +134,11 @@ impl Output {
 
     /// As [`Self::add_sparse`]. Delimited text gets `p/q`, and other formats the nearest floats.
     pub fn add_exact<'a>(&'a self, batch: &mut Batch<'a>, matrix: &'a Sparse<Rational>, row_sum: RowSum) -> Result<()> {
-        self.check_size(matrix.n())?;
+        self.check_shape(matrix.shape())?;
         let divisor = Rational::from(row_sum.divisor(matrix.n()) as u64);
         batch.add_with(&self.path, move |sink| match self.format {
             Format::Delimited(separator) => {
-                text::sparse_table(sink, matrix, separator, self.names.as_deref(), |sink, x| {
+                text::sparse_table(sink, matrix, separator, self.both_names(), |sink, x| {
                     write!(sink, "{}", x / &divisor)
                 })
             }
@@ -158,9 +177,7 @@ impl Output {
             Format::Matlab => binary::sparse_mat(sink, matrix, divisor),
             Format::MatrixMarket => text::sparse_market(sink, matrix, divisor),
             Format::Delimited(separator) => {
-                text::sparse_table(sink, matrix, separator, self.names.as_deref(), |sink, x| {
-                    text::float(sink, x / divisor)
-                })
+                text::sparse_table(sink, matrix, separator, self.both_names(), |sink, x| text::float(sink, x / divisor))
             }
         }
     }

@@ -33,18 +33,18 @@ pub(super) fn sparse_table<T, W: Write>(
     writer: &mut W,
     matrix: &Sparse<T>,
     separator: u8,
-    row_names: Option<&[String]>,
+    [row_names, column_names]: [Option<&[String]>; 2],
     cell: impl Fn(&mut W, &T) -> io::Result<()>,
 ) -> io::Result<()> {
-    let n = matrix.n();
+    let [m, n] = matrix.shape();
     // Stored entries replace single characters of a row of zeros.
     let mut zeros = [b'0', separator].repeat(n);
     zeros.pop();
     zeros.push(b'\n');
     if let Some(row_names) = row_names {
-        names::header(writer, "", row_names, separator)?;
+        names::header(writer, "", column_names.unwrap_or(row_names), separator)?;
     }
-    for i in 0..n {
+    for i in 0..m {
         names::start_row(writer, row_names, i, separator)?;
         let (columns, values) = matrix.row(i);
         let mut written = 0;
@@ -65,7 +65,8 @@ pub(super) fn dense_market<T: Stored>(writer: &mut impl Write, columns: usize, v
 }
 
 pub(super) fn sparse_market(writer: &mut impl Write, matrix: &Sparse<f64>, divisor: f64) -> io::Result<()> {
-    writeln!(writer, "%%MatrixMarket matrix coordinate real general\n{0} {0} {1}", matrix.n(), matrix.nonzeros())?;
+    let [m, n] = matrix.shape();
+    writeln!(writer, "%%MatrixMarket matrix coordinate real general\n{m} {n} {}", matrix.nonzeros())?;
     matrix.entries().try_for_each(|(i, j, value)| {
         write!(writer, "{} {} ", i + 1, j + 1)?;
         float(writer, value / divisor)?;

@@ -2,7 +2,7 @@
 
 use dsverify_checker::float::{Certified, Dual};
 use dsverify_checker::{Matrix, Monitor};
-use dsverify_repair::{certify, feasible_near};
+use dsverify_repair::{certify, evidence_for};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -24,7 +24,7 @@ fn fast(planted: &Planted, dual: &Dual) -> Certified {
 
 /// The reference checker's interval for a candidate, or for the duals' own matrix.
 fn reference(planted: &Planted, dual: &Dual, certified: &Certified, candidate: Option<&Matrix>) -> [f64; 2] {
-    let feasible = feasible_near(certified.matrix());
+    let feasible = evidence_for(&planted.affinity, certified.matrix(), &Monitor::default()).unwrap();
     let found =
         dual.reference_distance(&planted.affinity, planted.eta, &feasible, candidate, &Monitor::default()).unwrap();
     [found.low, found.high].map(|end| end.to_f64().value())

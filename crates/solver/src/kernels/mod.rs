@@ -34,6 +34,8 @@ pub enum KernelName {
     Rbf,
     /// Least squares regression of each unit point on the others
     Lsr,
+    /// −‖x − y‖², or with --reg the cost ‖x − y‖²
+    Sqeuclidean,
 }
 
 /// A kernel with its parameter.
@@ -66,8 +68,10 @@ impl KernelChoice {
         self.check(&points)?;
         let [n, dimension] = points.shape();
         match (self.name, &mut points) {
-            (KernelName::Rbf, Matrix::Dense(dense)) => centre_exactly(dense.values.to_mut(), dimension),
-            (KernelName::Rbf, Matrix::Sparse(_)) => {}
+            (KernelName::Rbf | KernelName::Sqeuclidean, Matrix::Dense(dense)) => {
+                centre_exactly(dense.values.to_mut(), dimension)
+            }
+            (KernelName::Rbf | KernelName::Sqeuclidean, Matrix::Sparse(_)) => {}
             (_, Matrix::Dense(dense)) => scale_to_unit_length(dense.values.to_mut(), dimension)?,
             (_, Matrix::Sparse(sparse)) => {
                 for i in 0..n {
@@ -76,10 +80,11 @@ impl KernelChoice {
                 }
             }
         }
-        let mut kernel = Kernel { similarity: Similarity::Inner, points };
+        let mut kernel = Kernel { similarity: Similarity::Inner, points, targets: None };
         kernel.similarity = match self.name {
             KernelName::AbsInner => Similarity::AbsInner,
             KernelName::Cosine => Similarity::Inner,
+            KernelName::Sqeuclidean => Similarity::Sqeuclidean,
             KernelName::Rbf => {
                 Similarity::Rbf { bandwidth: self.bandwidth.map_or_else(|| default_bandwidth(&kernel), Ok)? }
             }
@@ -89,6 +94,30 @@ impl KernelChoice {
             }
         };
         Ok(kernel)
+    }
+
+    /// The kernel between the points of K's rows and those of its columns. Only `sqeuclidean` has this form.
+    pub fn prepare_pair<'a>(self, points: impl Into<Matrix<'a>>, targets: impl Into<Matrix<'a>>) -> Result<Kernel> {
+        let sets = [points.into(), targets.into()];
+        if self.name != KernelName::Sqeuclidean {
+            return Err(Error::input("only the sqeuclidean kernel takes a second set of points"));
+        }
+        sets.iter().try_for_each(|set| self.check(set))?;
+        let [[m, dimension], [n, other_dimension]] = sets.each_ref().map(Matrix::shape);
+        if dimension != other_dimension {
+            return Err(Error::Input(format!(
+                "the points have {dimension} coordinates, but those that they go to have {other_dimension}"
+            )));
+        }
+        let [points, targets] = if let [Matrix::Dense(points), Matrix::Dense(targets)] = &sets {
+            let mut all = [&points.values[..], &targets.values[..]].concat();
+            centre_exactly(&mut all, dimension);
+            let targets = all.split_off(m * dimension);
+            [Dense::new(m, dimension, all).into(), Dense::new(n, dimension, targets).into()]
+        } else {
+            sets.each_ref().map(|set| Matrix::sparse_from_rows(set.shape(), |i| set.row(i)))
+        };
+        Ok(Kernel { similarity: Similarity::Sqeuclidean, points, targets: Some(targets) })
     }
 
     fn check(self, points: &Matrix) -> Result<()> {

@@ -14,11 +14,11 @@ mod zeros;
 use serde::Serialize;
 
 pub use dual::max_pairs;
-pub use summary::{Summary, SupportCounts};
+pub use summary::{Summary, SupportCounts, TransportSummary};
 pub use zeros::proved_support;
 
 use crate::checker::certificate::Certificate;
-use crate::checker::float::{Certified, Support};
+use crate::checker::float::{Certified, Support, value};
 use crate::{Affinity, Error, Eta, Monitor, Result};
 
 /// Which solver proposes the duals.
@@ -72,9 +72,14 @@ impl Solution {
         self.certified.error_bound() <= self.tolerance
     }
 
-    /// `affinity` is the K that was solved, here and in [`Self::support`].
+    /// `affinity` is the K that was solved, here and below.
     pub fn certificate(&self, affinity: &Affinity) -> Certificate {
         Certificate::float(affinity, self.eta, &self.certified, self.tolerance)
+    }
+
+    /// An interval that is proved to hold the least ⟨P, −K⟩ + (η/2)‖P‖², which is a transport problem's objective.
+    pub fn value(&self, affinity: &Affinity) -> [f64; 2] {
+        value(affinity, self.eta, &self.certified)
     }
 
     /// How many entries of the true optimum are proved positive, and how many may or may not be zero.
@@ -88,14 +93,14 @@ impl Solution {
     }
 }
 
-/// Solves DS-D(K, η), with a proved bound on the answer's distance from the optimum.
+/// Solves DS-D(K, η), or a transport problem whose regulariser is η. The answer has a proved bound on its distance from
+/// the optimum.
 pub fn solve(affinity: &Affinity, target: Target, options: &Options) -> Result<Solution> {
     let Options { method, tolerance, monitor } = options;
     let tolerance = tolerance.unwrap_or(if *method == Method::Qp { 1e-4 } else { 1e-9 });
     check_tolerance(tolerance)?;
     let (eta, certified) = match (method, target) {
-        (Method::Dual, Target::Eta(eta)) => (eta, dual::solve(affinity, eta, tolerance, monitor)?),
-        (Method::Dual, Target::Neighbors(wanted)) => dual::solve_for_neighbors(affinity, wanted, tolerance, monitor)?,
+        (Method::Dual, _) => dual::solve(affinity, target, tolerance, monitor)?,
         #[cfg(feature = "qp")]
         (Method::Qp, Target::Eta(eta)) => (eta, qp::solve(affinity, eta, tolerance, monitor)?),
         #[cfg(not(feature = "qp"))]

@@ -1,13 +1,15 @@
 //! What a solve reports, apart from its matrix.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::Serialize;
 
 use super::{Method, Solution, Target};
+use crate::checker::Components;
 use crate::checker::exact::{Optimum, Problem};
 use crate::checker::float::Residuals;
-use crate::{Diagonal, Sparse};
+use crate::{Affinity, Diagonal, Rational, Sparse};
 
 /// A count of non-zeros that misses the one asked for by more than this share is remarked on.
 const NOTABLE_MISS: f64 = 0.05;
@@ -17,10 +19,14 @@ const RESOLVED_SHARE: f64 = 1e-5;
 /// What a solve reports, apart from its matrix.
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
-    /// The number of rows.
+    /// The number of columns. In DS-D it is that of the rows too.
     pub n: usize,
-    /// The η that was given or chosen.
-    pub eta: f64,
+    /// In DS-D, the η that was given or chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub eta: Option<f64>,
+    /// What only a transport problem has.
+    #[serde(flatten)]
+    pub transport: Option<TransportSummary>,
     /// The treatment of the diagonal.
     pub diagonal: Diagonal,
     /// The solver that proposed the duals.
@@ -47,6 +53,17 @@ pub struct Summary {
     pub notes: Vec<String>,
 }
 
+/// What a solve reports of a transport problem.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct TransportSummary {
+    /// The number of rows.
+    pub m: usize,
+    /// The regulariser.
+    pub reg: f64,
+    /// An interval that is proved to hold the least ⟨P, M⟩ + (reg/2)‖P‖².
+    pub value: [f64; 2],
+}
+
 /// How many entries of the optimum are not proved zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "verdict", rename_all = "kebab-case")]
@@ -64,10 +81,11 @@ pub enum SupportCounts {
 
 impl Summary {
     /// For a float answer.
-    pub fn of(solution: &Solution, diagonal: Diagonal, method: Method, seconds: f64) -> Self {
+    pub fn of(solution: &Solution, affinity: &Affinity, method: Method, seconds: f64) -> Self {
         let Solution { eta, certified, tolerance, .. } = solution;
-        let exact = Self::of_matrix(certified.matrix(), eta.get(), diagonal, seconds);
-        let notes = [missed_neighbors(solution, exact.nonzeros_per_row), missed_tolerance(solution, method)];
+        let value = affinity.is_transport().then(|| solution.value(affinity));
+        let exact = Self::of_matrix(certified.matrix(), eta.get(), value, affinity.diagonal(), seconds);
+        let notes = [missed_neighbors(solution, exact.nonzeros_per_row), missed_tolerance(solution, affinity, method)];
         Self {
             method,
             exact: false,
@@ -81,7 +99,8 @@ impl Summary {
 
     /// For the rational optimum.
     pub fn of_exact(problem: &Problem, optimum: &Optimum, seconds: f64) -> Self {
-        Self::of_matrix(optimum.quotient().0, problem.eta().to_f64().value(), problem.diagonal(), seconds)
+        let value = problem.is_transport().then(|| floats_around(&exact_value(problem, optimum)));
+        Self::of_matrix(optimum.quotient().0, problem.eta().to_f64().value(), value, problem.diagonal(), seconds)
     }
 
     /// For an exact optimum that is handed over as the nearest floats.
@@ -89,10 +108,12 @@ impl Summary {
         Self { error_bound: f64::EPSILON, tolerance: f64::EPSILON, ..self }
     }
 
-    fn of_matrix<T>(matrix: &Sparse<T>, eta: f64, diagonal: Diagonal, seconds: f64) -> Self {
+    fn of_matrix<T>(matrix: &Sparse<T>, eta: f64, value: Option<[f64; 2]>, diagonal: Diagonal, seconds: f64) -> Self {
+        let [m, n] = matrix.shape();
         Self {
-            n: matrix.n(),
-            eta,
+            n,
+            eta: value.is_none().then_some(eta),
+            transport: value.map(|value| TransportSummary { m, reg: eta, value }),
             diagonal,
             method: Method::Dual,
             exact: true,
@@ -100,11 +121,44 @@ impl Summary {
             tolerance: 0.0,
             residuals: Residuals::default(),
             nonzeros_per_row: matrix.nonzeros() as f64 / matrix.n() as f64,
-            components: matrix.components().count(),
+            components: if value.is_some() { bipartite_components(matrix) } else { matrix.components().count() },
             seconds,
             support: None,
             notes: Vec::new(),
         }
+    }
+}
+
+/// A plan's rows and columns are different points. Those with no entry do not count.
+fn bipartite_components<T>(plan: &Sparse<T>) -> usize {
+    let [m, n] = plan.shape();
+    let (mut components, mut is_used) = (Components::new(m + n), vec![false; m + n]);
+    for (i, j, _) in plan.entries() {
+        components.join(i, m + j);
+        (is_used[i], is_used[m + j]) = (true, true);
+    }
+    components.count() - is_used.iter().filter(|&&is_used| !is_used).count()
+}
+
+/// ⟨P, −K⟩ + (η/2)‖P‖² at the optimum.
+fn exact_value(problem: &Problem, optimum: &Optimum) -> Rational {
+    let (multiple, divisor) = optimum.quotient();
+    let (mut affinity, mut squares) = (Rational::ZERO, Rational::ZERO);
+    for (i, j, entry) in multiple.entries() {
+        affinity += entry * problem.entry(i, j);
+        squares += entry.sqr();
+    }
+    (problem.eta() * squares / divisor / Rational::from(2u8) - affinity) / divisor
+}
+
+/// The nearest floats at or below x, and at or above it.
+fn floats_around(x: &Rational) -> [f64; 2] {
+    let nearest = x.to_f64().value();
+    match Rational::try_from(nearest).map(|rounded| rounded.cmp(x)) {
+        Ok(Ordering::Equal) => [nearest; 2],
+        Ok(Ordering::Less) => [nearest, nearest.next_up()],
+        Ok(Ordering::Greater) => [nearest.next_down(), nearest],
+        Err(_) => [nearest.next_down(), nearest.next_up()],
     }
 }
 
@@ -123,19 +177,26 @@ fn missed_neighbors(solution: &Solution, reached: f64) -> Option<String> {
     Some(format!("{wanted} non-zeros per row were asked for, and the nearest count found is {reached:.2}. {cause}"))
 }
 
-fn missed_tolerance(solution: &Solution, method: Method) -> Option<String> {
+fn missed_tolerance(solution: &Solution, affinity: &Affinity, method: Method) -> Option<String> {
     if solution.reached() {
         return None;
     }
     let duals = solution.certified.dual().rounded();
     let largest = duals.rows.iter().chain(&duals.columns).fold(0.0, |largest, dual| dual.abs().max(largest));
+    let mean_sum = affinity.marginals().total() / duals.rows.len().max(duals.columns.len()) as f64;
+    let is_unresolved = mean_sum * solution.eta.get() < RESOLVED_SHARE * largest;
     let cause = if method == Method::Qp {
         "The QP path could go no further. The dual path is more accurate."
-    } else if duals.rows.len() as f64 * solution.eta.get() < RESOLVED_SHARE * largest {
+    } else if is_unresolved && affinity.is_transport() {
+        "reg times a typical weight is too small beside the costs for floats; use a larger reg, or the exact path. If \
+         huge costs forbid pairs, write them as inf."
+    } else if is_unresolved {
         "n·eta is too small beside K's entries for floats; use a larger eta, or the exact path. If hugely negative \
          entries forbid pairs, see that every row and column keeps enough others."
     } else if solution.certified.error_bound() < RESOLVED_SHARE {
         "Rounding keeps the bound from going lower. Use a larger tolerance, or the exact path."
+    } else if affinity.is_transport() {
+        "The solver did not converge. A larger reg is easier."
     } else {
         "The solver did not converge. A larger eta is easier."
     };
@@ -153,7 +214,12 @@ impl fmt::Display for Summary {
             _ if error_bound <= tolerance => writeln!(f, "proved within {bound:.1e} of the optimum"),
             _ => writeln!(f, "tolerance {tolerance:e} NOT reached: proved only within {bound:.1e} of the optimum"),
         }?;
-        writeln!(f, "n = {n}, eta = {eta:?}, solved in {seconds:.4} s")?;
+        if let Some(TransportSummary { m, reg, value: [low, high] }) = self.transport {
+            writeln!(f, "the optimal value lies between {low:?} and {high:?}")?;
+            write!(f, "{m} × {n}, reg = {reg:?}")?;
+        }
+        eta.iter().try_for_each(|eta| write!(f, "n = {n}, eta = {eta:?}"))?;
+        writeln!(f, ", solved in {seconds:.4} s")?;
         write!(f, "non-zeros per row: {nonzeros_per_row:.2}; components: {components}")?;
         self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))?;
         match self.support {

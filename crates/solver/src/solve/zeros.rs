@@ -29,16 +29,16 @@ pub fn proved_support(affinity: &Affinity, eta: Eta, answer: &Certified, monitor
 
 /// Slides the groups until every pair between two is clearly inactive (Bellman–Ford). `None` if a real tie prevents it.
 fn separate(affinity: &Affinity, eta: Eta, answer: &Certified, monitor: &Monitor) -> Result<Option<Dual>> {
-    let (n, matrix) = (affinity.n(), answer.matrix());
+    let (n, nodes, matrix) = (affinity.n(), affinity.marginals().nodes(), answer.matrix());
     let error = answer.error_bound() * sum_of_squares(matrix.parts().2).sqrt();
-    let mut groups = Components::new(2 * n);
+    let mut groups = Components::new(nodes);
     for (i, j, _) in matrix.entries().filter(|entry| *entry.2 > 2.0 * error) {
         groups.join(i, n + j);
     }
     let (mut slides, group) = (vec![0.0; groups.count()], groups.labels());
 
     // Four times the clearance that the checker asks for.
-    let clearance = 16.0 * (2.0 * n as f64).sqrt() * eta.get() * error;
+    let clearance = 16.0 * (nodes as f64).sqrt() * eta.get() * error;
     let (window, Sides { rows, columns }) = (MAX_CHAIN as f64 * clearance, answer.dual().rounded());
     let floors = Sides { rows: rows.iter().map(|u| u - window).collect(), columns };
     let screen = Screen::new(affinity, floors, max_pairs(), monitor)?;

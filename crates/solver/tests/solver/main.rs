@@ -13,4 +13,6 @@ mod planted;
 #[path = "../../../repair/tests/checkers/seeds.rs"]
 mod seeds;
 mod sources;
+mod transport;
+mod transport_cases;
 mod truth;

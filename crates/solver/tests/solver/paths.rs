@@ -76,7 +76,8 @@ fn planted_optima_are_found_and_both_checkers_agree() {
     for_seeds(150, |seed| {
         let planted = Planted::new(seed);
         let certified = solve(&planted.affinity, Target::Eta(planted.eta), &Options::default()).unwrap().certified;
-        let feasible = dsverify_repair::feasible_near(certified.matrix());
+        let feasible =
+            dsverify_repair::evidence_for(&planted.affinity, certified.matrix(), &Monitor::default()).unwrap();
         let found =
             certified.dual().reference_distance(&planted.affinity, planted.eta, &feasible, None, &Monitor::default());
         let (error, reference) = (planted.distance_of(certified.matrix()), found.unwrap().high.to_f64().value());

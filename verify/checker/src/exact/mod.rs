@@ -1,13 +1,37 @@
-//! DS-D in rationals, as files store it. The reference checker judges it.
+//! A problem in rationals, as files store it. The reference checker judges it.
 
 mod problem;
 pub mod text;
 
-use dsverify_reference::{Duals, Rejection, Side, optimum};
-pub use dsverify_reference::{Optimum, Rational, common_denominator, numerator_over};
+use std::sync::OnceLock;
+
+use dsverify_reference::{Duals, Quotient, Rejection, Side, optimum};
+pub use dsverify_reference::{Rational, common_denominator, numerator_over};
 use serde::{Deserialize, Serialize};
 
 pub use problem::Problem;
+
+use crate::Sparse;
+
+/// The exact optimum of a problem. Only [`check`] can make one.
+#[derive(Clone, Debug)]
+pub struct Optimum {
+    quotient: Quotient,
+    reduced: OnceLock<Sparse<Rational>>,
+}
+
+impl Optimum {
+    /// The optimum. It stores exactly the positive entries.
+    pub fn matrix(&self) -> &Sparse<Rational> {
+        let (multiple, divisor) = self.quotient();
+        self.reduced.get_or_init(|| multiple.map(|entry| entry / divisor))
+    }
+
+    /// A matrix and a number whose quotient is the optimum. Reducing those fractions costs more than finding them.
+    pub fn quotient(&self) -> (&Sparse<Rational>, &Rational) {
+        (&self.quotient.0, &self.quotient.1)
+    }
+}
 
 /// Row duals u and column duals v. For a symmetric K both can be the paper's α.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,11 +65,13 @@ fn describe(rejection: &Rejection) -> String {
     let Rejection::Sum { side, index, found, required } = rejection else { return rejection.to_string() };
     let side = if *side == Side::Row { "row" } else { "column" };
     let (sign, miss) = if found > required { ('+', found - required) } else { ('-', required - found) };
-    format!("{side} {index} sums to {required} {sign} {}, not to {required}", text::brief(&miss))
+    let [required, miss] = [required, &miss].map(text::brief);
+    format!("{side} {index} sums to {required} {sign} {miss}, not to {required}")
 }
 
-/// Accepts duals iff every row and column of `[K − u1ᵀ − 1vᵀ]₊/η`, over the allowed pairs, sums to n.
+/// Accepts duals iff every row and column of `[K − u1ᵀ − 1vᵀ]₊/η`, over the allowed pairs, has its sum.
 /// That matrix is then the optimum (Proposition 2.1).
 pub fn check(problem: &Problem, dual: &Dual) -> Result<Optimum, Violation> {
-    optimum(problem.general(), Duals { u: &dual.u, v: &dual.v }).map_err(Violation)
+    let quotient = optimum(problem.general(), problem.masked(), Duals { u: &dual.u, v: &dual.v }).map_err(Violation)?;
+    Ok(Optimum { quotient, reduced: OnceLock::new() })
 }

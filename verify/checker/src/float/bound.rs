@@ -2,10 +2,12 @@
 //!
 //! Write Z = K − u1ᵀ − 1vᵀ. Rounding and dropping make A differ a little from Z₊/η, so A is exactly Z̃₊/η for a nearby K̃.
 //!
-//! 1. If B is feasible and is zero wherever Z̃ is negative, the duality gap gives ‖A − A*(K̃)‖ ≤ ‖A − B‖.
-//! 2. Projections do not expand distances, so ‖A*(K̃) − A*(K)‖ ≤ ‖K̃ − K‖/η.
+//! 1. Let B ≥ 0 be zero wherever Z̃ is negative, and write A′ for the optimum with B's sums. The duality gap gives
+//!    ‖A − A′(K̃)‖ ≤ ‖A − B‖.
+//! 2. Projections do not expand distances, so ‖A′(K̃) − A′(K)‖ ≤ ‖K̃ − K‖/η.
+//! 3. If B's sums miss the required ones by δ in all, the optimum drifts by ‖A′ − A*‖ ≤ √(2·min(m, n))·δ/2.
 //!
-//! The bound is the sum of the two. It is linear in the residuals of A's row and column sums.
+//! The bound is the sum of the three. It is linear in the residuals of A's row and column sums.
 //!
 //! The same sum bounds the error of the exact matrix of the duals, which is what a certificate speaks of. For that
 //! matrix, the rounding of the kept entries moves from the second term to the first.
@@ -14,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dual::check_negligible;
 use super::entries::Entries;
-use super::repair::Marginals;
+use super::repair::Totals;
 use super::{Dual, FindRepair, Screen, Sides};
 use crate::{Error, Eta, Sparse};
 
@@ -22,8 +24,8 @@ use crate::{Error, Eta, Sparse};
 /// over pairs are taken row by row or in eight lanes, so no term passes through more than 2·`MAX_SIZE` additions.
 pub(super) const ROUND_UP: f64 = 1.0 + 1e-6;
 
-/// How far the worst row and column sums are from n, as a share of n. A is built from its duals, so the other
-/// KKT conditions (sign, stationarity and complementarity) hold by construction, up to rounding.
+/// How far the worst row and column sums are from theirs, as a share of the largest sum. A is built from its duals, so
+/// the other KKT conditions (sign, stationarity and complementarity) hold by construction, up to rounding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Residuals {
@@ -44,15 +46,21 @@ pub struct Certified {
     /// ‖A‖_F, as rounded.
     pub(super) norm: f64,
     /// At least A's distance from the exact matrix of its duals.
-    rounding: f64,
-    /// At least ‖A − A*‖_F, if a feasible matrix was found on A's support.
+    pub(super) rounding: f64,
+    /// At least the norm of the entries that were left out.
+    pub(super) dropped: f64,
+    /// At least δ/2.
+    pub(super) misplaced: f64,
+    /// At least ‖A − A*‖_F, unless A's sums are far off.
     pub(super) absolute_error: Option<f64>,
+    /// The norm of the constant matrix with the right total, or zero if the problem is not known to have an optimum.
+    least_norm: f64,
     dual: Dual,
     residuals: Residuals,
 }
 
 impl Certified {
-    /// A, with row sums n. It stores only positive entries.
+    /// A, whose rows sum to n in DS-D. It stores only positive entries.
     pub fn matrix(&self) -> &Sparse<f64> {
         &self.matrix
     }
@@ -74,10 +82,9 @@ impl Certified {
 
     /// At least ‖A − A*‖_F/‖A*‖_F. It still holds after A is rescaled to other row sums and written as decimals.
     pub fn error_bound(&self) -> f64 {
-        // ‖A*‖ ≥ n, the norm of the constant feasible matrix. And ⟨A, A*⟩ ≥ 0, so ‖A − A*‖² ≤ ‖A‖² + ‖A*‖².
-        let n = self.matrix.n() as f64;
-        let from_signs = (((self.norm + self.rounding) / n).powi(2) + 1.0).sqrt();
-        let from_gap = self.absolute_error.map(|error| error / (self.norm / ROUND_UP - error).max(n));
+        // No feasible matrix is shorter than the constant one. And ⟨A, A*⟩ ≥ 0, so ‖A − A*‖² ≤ ‖A‖² + ‖A*‖².
+        let from_signs = (((self.norm + self.rounding) / self.least_norm).powi(2) + 1.0).sqrt();
+        let from_gap = self.absolute_error.map(|error| error / (self.norm / ROUND_UP - error).max(self.least_norm));
         let bound = from_gap.map_or(from_signs, |bound| bound.min(from_signs)) * ROUND_UP;
         if bound.is_nan() { f64::INFINITY } else { bound }
     }
@@ -92,18 +99,22 @@ impl Screen {
         negligible: f64,
         find_repair: FindRepair,
     ) -> Result<Certified, Error> {
-        correction.check(self.floors().rows.len())?;
+        correction.check(self.marginals.shape())?;
         check_negligible(negligible)?;
         if !correction.sums_are_non_negative() {
             return Err(Error::Malformed("the duals lie below their floors".into()));
         }
         let Entries { matrix, norm, rounding, dropped } = Entries::new(self.strips(), eta, &correction, negligible);
-        let marginals = Marginals::of(&matrix);
-        let residuals = marginals.residuals();
-        let to_feasible = marginals.distance_to_feasible(&matrix, norm, find_repair);
-        let absolute_error =
-            to_feasible.map(|distance| (distance + (rounding + dropped)) * ROUND_UP).filter(|error| error.is_finite());
+        let totals = Totals::of(&matrix, &self.marginals);
+        let residuals = totals.residuals();
+        let repaired = totals.repair(&matrix, norm, find_repair).filter(|_| self.is_feasible);
+        let [m, n] = matrix.shape().map(|length| length as f64);
+        let misplaced = repaired.map_or(f64::INFINITY, |repaired| repaired.miss / 2.0);
+        let drift = (2.0 * m.min(n)).sqrt() * misplaced;
+        let error = repaired.map(|repaired| (repaired.distance + (rounding + dropped) + drift) * ROUND_UP);
+        let absolute_error = error.filter(|error| error.is_finite());
+        let least_norm = if self.is_feasible { self.marginals.total() / (m * n).sqrt() } else { 0.0 };
         let dual = Dual { offset: self.floors().clone(), correction, negligible };
-        Ok(Certified { matrix, norm, rounding, absolute_error, dual, residuals })
+        Ok(Certified { matrix, norm, rounding, dropped, misplaced, absolute_error, least_norm, dual, residuals })
     }
 }

@@ -26,8 +26,8 @@ impl Certified {
     /// An interval that contains ‖scale·C − A*‖_F/‖A*‖_F, where `scale` is exact. A candidate with an entry that is
     /// not finite is infinitely far away. Panics unless the candidate has A's size.
     pub fn distance(&self, candidate: &Matrix, scale: f64) -> [f64; 2] {
-        let n = self.matrix.n();
-        assert_eq!(candidate.shape(), [n, n]);
+        let shape @ [m, n] = self.matrix.shape();
+        assert_eq!(candidate.shape(), shape);
         let row_squares = |difference: &mut Vec<f64>, i: usize| {
             let (columns, values) = self.matrix.row(i);
             let ours = columns.iter().zip(values);
@@ -49,13 +49,13 @@ impl Certified {
             }
             sum_of_squares(difference)
         };
-        let rows: Vec<f64> = (0..n).into_par_iter().with_min_len(128).map_init(Vec::new, row_squares).collect();
+        let rows: Vec<f64> = (0..m).into_par_iter().with_min_len(128).map_init(Vec::new, row_squares).collect();
         let squares: f64 = rows.iter().sum();
         if squares.is_nan() {
             return [f64::INFINITY; 2];
         }
-        // The norms are sums of under 2n + 256 terms in sequence; rounding scale·C moves it by at most ε‖scale·C‖.
-        let error = self.error_bound() + (4 * n + 512) as f64 * f64::EPSILON;
+        // The norms are sums of under m + n + 256 terms in sequence; rounding scale·C moves it by at most ε‖scale·C‖.
+        let error = self.error_bound() + (2 * (m + n) + 512) as f64 * f64::EPSILON;
         if error >= 1.0 {
             return [0.0, f64::INFINITY];
         }

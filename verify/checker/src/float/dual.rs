@@ -1,6 +1,6 @@
 //! Approximate duals.
 
-use dsverify_reference::{Answer, Distance, Duals, Feasible, distance};
+use dsverify_reference::{Answer, Distance, Duals, Evidence, distance};
 use serde::{Deserialize, Serialize};
 
 use crate::{Affinity, Error, Eta, Matrix, Monitor, Rational};
@@ -20,12 +20,12 @@ pub struct Sides {
 }
 
 impl Sides {
-    pub(super) fn check(&self, n: usize) -> Result<(), Error> {
-        let is_valid = |side: &[f64]| side.len() == n && side.iter().all(|x| x.abs() <= MAX_DUAL);
-        if is_valid(&self.rows) && is_valid(&self.columns) {
+    pub(super) fn check(&self, [m, n]: [usize; 2]) -> Result<(), Error> {
+        let is_valid = |side: &[f64], length| side.len() == length && side.iter().all(|x| x.abs() <= MAX_DUAL);
+        if is_valid(&self.rows, m) && is_valid(&self.columns, n) {
             return Ok(());
         }
-        Err(Error::Malformed(format!("the duals must be {n} numbers a side, each at most {MAX_DUAL:e} in size")))
+        Err(Error::Malformed(format!("the duals must be {m} and {n} numbers, each at most {MAX_DUAL:e} in size")))
     }
 
     /// Whether rows_i + columns_j ≥ 0 for all i and j. The sign of a rounded sum is exact.
@@ -64,9 +64,9 @@ impl Dual {
         self.offset.combine(&self.correction, |offset, correction| offset + correction)
     }
 
-    pub(crate) fn check(&self, n: usize) -> Result<(), Error> {
-        self.offset.check(n)?;
-        self.correction.check(n)?;
+    pub(crate) fn check(&self, shape: [usize; 2]) -> Result<(), Error> {
+        self.offset.check(shape)?;
+        self.correction.check(shape)?;
         check_negligible(self.negligible)
     }
 
@@ -86,17 +86,17 @@ impl Dual {
         }
     }
 
-    /// What the reference checker proves from exactly these duals and a feasible matrix. It judges the candidate if
+    /// What the reference checker proves from exactly these duals and some evidence. It judges the candidate if
     /// there is one, and otherwise the duals' own matrix.
     pub fn reference_distance(
         &self,
         affinity: &Affinity,
         eta: Eta,
-        feasible: &Feasible,
+        evidence: &Evidence,
         candidate: Option<&Matrix>,
         monitor: &Monitor,
     ) -> Result<Distance, Error> {
-        self.check(affinity.n())?;
+        self.check(affinity.shape())?;
         let exactly = |x: f64| Rational::try_from(x).expect("the parts were checked to be finite");
         let add = |offsets: &[f64], corrections: &[f64]| -> Vec<Rational> {
             offsets
@@ -111,7 +111,7 @@ impl Dual {
         let answer = candidate.map_or(Answer::OfDuals(&negligible), Answer::Given);
         monitor.begin("checking exactly", affinity.n());
         let keep_going = || monitor.advance(1).is_ok();
-        Ok(distance(&affinity.problem(eta), Duals { u: &u, v: &v }, feasible, answer, &keep_going)?)
+        Ok(distance(&affinity.problem(eta), Duals { u: &u, v: &v }, evidence, answer, &keep_going)?)
     }
 }
 

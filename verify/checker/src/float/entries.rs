@@ -119,7 +119,10 @@ impl Formula<'_> {
             .collect();
         let fill = |(strip, (columns, values)): (&Strip, (&mut [u32], &mut [f64]))| self.fill(strip, columns, values);
         let squares: Vec<f64> = strips.par_iter().zip(shares).map(fill).collect();
-        (Sparse::from_sorted(starts.len() - 1, starts, columns, values), squares.iter().sum::<f64>().sqrt())
+        (
+            Sparse::from_sorted(self.correction.columns.len(), starts, columns, values),
+            squares.iter().sum::<f64>().sqrt(),
+        )
     }
 
     /// Writes a strip's entries, and returns the sum of their squares.

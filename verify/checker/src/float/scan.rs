@@ -1,13 +1,13 @@
-//! Finds the pairs with K_ij ≥ a_i + b_j, for row floors a and column floors b.
-//!
-//! Rounding is monotone, so `K_ij < fl(a_i + b_j)` proves K_ij < a_i + b_j. A pair is left out on no other ground.
+//! Finds the pairs of a dense K or a kernel that reach their floors, a word of entries at a time.
 
 use std::ops::Range;
 
-use super::ceilings::Ceilings;
-use super::two_sum;
-use crate::limits::check_entry;
-use crate::{Affinity, Diagonal, Error, MAX_MAGNITUDE, Monitor, Sparse};
+use super::Hits;
+use super::index::Shortcut;
+use super::products::ProductFloors;
+use super::tree::{LEAF, TreeFloors};
+use crate::affinity::Kernel;
+use crate::{Affinity, Diagonal, Error, MAX_MAGNITUDE, Monitor};
 
 /// How many entries are compared at once.
 pub const WORD: usize = u64::BITS as usize;
@@ -16,76 +16,9 @@ pub const TILE_COLUMNS: usize = 512;
 /// Columns are read off a word this many at a time, for fewer branches.
 const UNROLLED: usize = 4;
 
-/// K_ij − a_i − b_j, with a relative error under 2·EPSILON however much cancels.
-#[inline(always)]
-pub fn slack_of(entry: f64, row_floor: f64, column_floor: f64) -> f64 {
-    // Either `entry − sum` is exact, or it dwarfs `lost`.
-    let (sum, lost) = two_sum(row_floor, column_floor);
-    (entry - sum) - lost
-}
-
-/// The pairs of one row that reach their floors.
-#[derive(Clone, Debug)]
-pub struct Hits {
-    /// The row's floor.
-    pub floor: f64,
-    /// The pairs' columns.
-    pub columns: Vec<u32>,
-    /// [`slack_of`] each pair.
-    pub slack: Vec<f64>,
-}
-
-impl Hits {
-    /// An empty list that seldom has to grow.
-    pub fn new(floor: f64) -> Self {
-        Self { floor, columns: Vec::with_capacity(2 * WORD), slack: Vec::with_capacity(2 * WORD) }
-    }
-
-    /// Empties the list for another row.
-    pub fn restart(&mut self, floor: f64) {
-        self.floor = floor;
-        self.columns.clear();
-        self.slack.clear();
-    }
-
-    /// Checks these entries of row i, applies the treatment of the diagonal, and lists those that reach their floors.
-    #[inline(always)]
-    fn offer(
-        &mut self,
-        i: usize,
-        columns: &[u32],
-        column_floors: &[f64],
-        diagonal: Diagonal,
-        mut entry: impl FnMut(usize) -> f64,
-    ) -> Result<(), Error> {
-        let (row_floor, mut end) = (self.floor, self.columns.len());
-        let mut fault = None;
-        self.columns.extend_from_slice(columns);
-        self.slack.resize(self.columns.len(), 0.0);
-        let (listed, slack) = (&mut self.columns[..], &mut self.slack[..]);
-        for &column in columns {
-            let j = column as usize;
-            let k = match entry(j) {
-                k if k.abs() > MAX_MAGNITUDE || k.is_nan() => fault.get_or_insert((j, k)).1,
-                k if i != j || diagonal == Diagonal::Keep => k,
-                _ if diagonal == Diagonal::Zero => 0.0,
-                _ => f64::NEG_INFINITY,
-            };
-            if k >= row_floor + column_floors[j] {
-                listed[end] = column;
-                slack[end] = slack_of(k, row_floor, column_floors[j]);
-                end += 1;
-            }
-        }
-        self.columns.truncate(end);
-        self.slack.truncate(end);
-        fault.map_or(Ok(()), |(j, k)| check_entry(i, j, k))
-    }
-}
-
 /// The memory that one thread reuses from tile to tile.
 pub struct Workspace {
-    products: Vec<f64>,
+    products: Vec<f32>,
     chosen: [u32; TILE_COLUMNS + UNROLLED],
 }
 
@@ -95,43 +28,69 @@ impl Default for Workspace {
     }
 }
 
+/// How pairs are ruled out.
+enum Filter<'a> {
+    /// By their stored entries.
+    Entries(&'a [f64]),
+    /// By products of the points, in low precision.
+    Products(&'a Kernel, ProductFloors<'a>),
+    /// By boxes around nearby points.
+    Tree(&'a Kernel, TreeFloors<'a>),
+}
+
 /// A dense K or a kernel with its column floors, ready to be scanned from any number of threads.
-pub struct TileScanner<'a> {
+pub struct Scanner<'a> {
     affinity: &'a Affinity<'a>,
-    ceilings: Option<Ceilings<'a>>,
+    filter: Filter<'a>,
     column_floors: &'a [f64],
     monitor: &'a Monitor,
 }
 
-impl<'a> TileScanner<'a> {
+impl<'a> Scanner<'a> {
     /// Panics if K is sparse, or unless there is one floor for each column.
     pub fn new(affinity: &'a Affinity, column_floors: &'a [f64], monitor: &'a Monitor) -> Self {
-        assert!(affinity.as_sparse().is_none() && column_floors.len() == affinity.n());
-        Self { affinity, ceilings: affinity.as_kernel().map(Ceilings::new), column_floors, monitor }
+        assert_eq!(column_floors.len(), affinity.shape()[1]);
+        let filter = match affinity.as_kernel().map(|kernel| (kernel, affinity.index().shortcut(kernel))) {
+            Some((kernel, Shortcut::Tree(tree))) => Filter::Tree(kernel, tree.with_floors(kernel, column_floors)),
+            Some((kernel, Shortcut::Products(products))) => {
+                Filter::Products(kernel, products.with_floors(column_floors))
+            }
+            None => Filter::Entries(affinity.as_dense().expect("K is not sparse")),
+        };
+        Self { affinity, filter, column_floors, monitor }
+    }
+
+    /// Whether pairs are ruled out by a product, which costs as much for those far from their floors as for the others.
+    pub fn multiplies(&self) -> bool {
+        matches!(self.filter, Filter::Products(..))
     }
 
     /// How many of these rows to scan together. A product is quick only for many, and memory is read best by whole rows.
     pub fn tile_height(&self, rows: &Range<usize>) -> usize {
-        if self.ceilings.is_some() { rows.len() } else { 1 }
+        if self.multiplies() { rows.len() } else { 1 }
     }
 
-    /// Hands over each row's allowed pairs that reach their floors, in the order of rows and of columns.
+    /// Hands over each row's allowed pairs that reach their floors, in the order of rows and of columns. Those before
+    /// `first_column` may be left out.
     pub fn scan(
         &self,
         rows: Range<usize>,
+        first_column: usize,
         row_floors: &[f64],
         mut take: impl FnMut(&Hits) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (n, height) = (self.affinity.n(), self.tile_height(&rows));
+        let (n, height) = (self.column_floors.len(), self.tile_height(&rows));
         let mut lists: Vec<Hits> = (0..height).map(|_| Hits::new(0.0)).collect();
-        let mut workspace = Workspace::default();
+        let (mut workspace, mut scratch) = (Workspace::default(), Vec::new());
         pulp::Arch::new().dispatch(
             #[inline(always)]
             || {
                 for first_row in rows.step_by(height) {
                     lists.iter_mut().zip(&row_floors[first_row..]).for_each(|(hits, &floor)| hits.restart(floor));
-                    for first in (0..n).step_by(TILE_COLUMNS) {
-                        self.scan_tile(first_row, first..n.min(first + TILE_COLUMNS), &mut lists, &mut workspace)?;
+                    let tiles = (first_column..n).step_by(TILE_COLUMNS).map(|first| first..n.min(first + TILE_COLUMNS));
+                    self.scan_rows(first_row, tiles, &mut lists, &mut workspace, |_, _| ())?;
+                    if let Filter::Tree(..) = self.filter {
+                        lists[0].sort(&mut scratch);
                     }
                     lists.iter().try_for_each(&mut take)?;
                 }
@@ -140,124 +99,115 @@ impl<'a> TileScanner<'a> {
         )
     }
 
-    /// Adds a tile's pairs to the lists of the rows from `first_row` on. Call it inside `pulp`'s dispatch.
+    /// Fills the lists of [`Self::tile_height`] rows from `first_row` on. Call it inside `pulp`'s dispatch.
+    ///
+    /// The columns are taken in the order of `tiles`, unless a tree has its own. `after_tile` gets each row's position
+    /// among the lists with its list, and may raise its floor.
     #[inline(always)]
-    pub fn scan_tile(
+    pub fn scan_rows(
         &self,
         first_row: usize,
-        tile: Range<usize>,
+        tiles: impl Iterator<Item = Range<usize>>,
         lists: &mut [Hits],
         Workspace { products, chosen }: &mut Workspace,
+        mut after_tile: impl FnMut(usize, &mut Hits),
     ) -> Result<(), Error> {
-        let (n, diagonal) = (self.affinity.n(), self.affinity.diagonal());
-        let rows = first_row..first_row + lists.len();
-        if let Some(values) = self.affinity.as_dense() {
-            for (i, hits) in rows.zip(lists) {
-                let row = &values[i * n..][..n];
-                let columns = self.select(i, hits.floor, tile.clone(), &row[tile.clone()], n, chosen);
-                hits.offer(i, columns, self.column_floors, diagonal, |j| row[j])?;
-            }
-        } else if let (Some(kernel), Some(ceilings)) = (self.affinity.as_kernel(), &self.ceilings) {
-            self.monitor.poll()?;
-            products.resize(products.len().max(rows.len() * tile.len()), 0.0);
-            let products = &mut products[..rows.len() * tile.len()];
-            ceilings.multiply(rows.clone(), tile.clone(), products);
-            for ((i, hits), upper) in rows.zip(lists).zip(products.chunks_mut(tile.len())) {
-                ceilings.raise(i, tile.clone(), upper);
-                let columns = self.select(i, hits.floor, tile.clone(), upper, 0, chosen);
-                hits.offer(
-                    i,
-                    columns,
-                    self.column_floors,
-                    diagonal,
-                    #[inline(always)]
-                    |j| kernel.entry(i, j),
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The diagonal, and each column of a tile that `upper` does not rule out or that is out of range.
-    /// The next row's entries lie `ahead` of these in memory.
-    #[inline(always)]
-    fn select<'c>(
-        &self,
-        i: usize,
-        row_floor: f64,
-        tile: Range<usize>,
-        upper: &[f64],
-        ahead: usize,
-        chosen: &'c mut [u32],
-    ) -> &'c [u32] {
-        let floors = &self.column_floors[tile.clone()];
-        let mut count = 0;
-        for (first, (upper, floors)) in tile.step_by(WORD).zip(upper.chunks(WORD).zip(floors.chunks(WORD))) {
-            prefetch(upper.as_ptr().wrapping_add(ahead));
-            let mut word = unsettled(upper, row_floor, floors);
-            if (first..first + upper.len()).contains(&i) {
-                word |= 1 << (i - first);
-            }
-            // Any surplus of the last group lies past `count`.
-            let mut next = count;
-            count += word.count_ones() as usize;
-            while word != 0 {
-                for column in &mut chosen[next..next + UNROLLED] {
-                    *column = first as u32 + word.trailing_zeros();
-                    word &= word.wrapping_sub(1);
+        let Self { affinity, column_floors, .. } = *self;
+        match &self.filter {
+            Filter::Entries(values) => {
+                let (n, sign, hits) = (column_floors.len(), affinity.sign(), &mut lists[0]);
+                let row = &values[first_row * n..][..n];
+                for tile in tiles {
+                    let floor = hits.floor;
+                    let columns = select(
+                        first_row,
+                        tile,
+                        chosen,
+                        #[inline(always)]
+                        |word| {
+                            prefetch(row.as_ptr().wrapping_add(word.start + n));
+                            unsettled(&row[word.clone()], sign, floor, &column_floors[word])
+                        },
+                    );
+                    hits.offer(affinity, first_row, columns, column_floors, |j| sign * row[j])?;
+                    after_tile(0, hits);
                 }
-                next += UNROLLED;
             }
-        }
-        &chosen[..count]
-    }
-}
-
-/// A sparse K with its column floors. An unstored zero reaches its floors only if a_i + b_j ≤ 0.
-pub(super) struct SparseScanner<'a> {
-    k: &'a Sparse<f64>,
-    diagonal: Diagonal,
-    column_floors: &'a [f64],
-    /// The columns at which some row's zero may reach its floors, by rising floor.
-    low_columns: Vec<u32>,
-}
-
-impl<'a> SparseScanner<'a> {
-    pub fn new(k: &'a Sparse<f64>, diagonal: Diagonal, row_floors: &[f64], column_floors: &'a [f64]) -> Self {
-        let lowest_row = row_floors.iter().copied().fold(f64::INFINITY, f64::min);
-        let mut low_columns: Vec<u32> =
-            (0..k.n() as u32).filter(|&j| lowest_row + column_floors[j as usize] <= 0.0).collect();
-        low_columns.sort_by(|&a, &b| column_floors[a as usize].total_cmp(&column_floors[b as usize]));
-        Self { k, diagonal, column_floors, low_columns }
-    }
-
-    /// As [`TileScanner::scan`].
-    pub fn scan(
-        &self,
-        rows: Range<usize>,
-        row_floors: &[f64],
-        mut take: impl FnMut(&Hits) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut hits = Hits::new(0.0);
-        let mut columns = Vec::new();
-        for i in rows {
-            hits.restart(row_floors[i]);
-            let (stored, values) = self.k.row(i);
-            let reached = self.low_columns.iter().take_while(|&&j| hits.floor + self.column_floors[j as usize] <= 0.0);
-            columns.clear();
-            columns.extend(stored.iter().chain(reached));
-            if columns.len() > stored.len() {
-                columns.sort();
-                columns.dedup();
+            Filter::Products(kernel, floors) => {
+                for tile in tiles {
+                    self.monitor.poll()?;
+                    let (all, stride) = floors.multiply(first_row..first_row + lists.len(), tile.clone(), products);
+                    for (at, hits) in lists.iter_mut().enumerate() {
+                        let (i, first, row) = (first_row + at, tile.start, floors.row(first_row + at, hits.floor));
+                        let columns = select(
+                            i,
+                            tile.clone(),
+                            chosen,
+                            #[inline(always)]
+                            |word| floors.unsettled(&row, &all[at * stride + word.start - first..], word),
+                        );
+                        hits.offer(
+                            affinity,
+                            i,
+                            columns,
+                            column_floors,
+                            #[inline(always)]
+                            |j| kernel.entry(i, j),
+                        )?;
+                        after_tile(at, hits);
+                    }
+                }
             }
-            // The columns rise, so one cursor finds each stored entry.
-            let mut entries = stored.iter().zip(values).peekable();
-            let entry = |j: usize| entries.next_if(|(column, _)| **column as usize == j).map_or(0.0, |(_, &k)| k);
-            hits.offer(i, &columns, self.column_floors, self.diagonal, entry)?;
-            take(&hits)?;
+            Filter::Tree(kernel, floors) => {
+                // The tree knows nothing of the diagonal's treatment, so a treated one is offered apart.
+                let (i, hits, is_treated) = (first_row, &mut lists[0], affinity.diagonal() != Diagonal::Keep);
+                hits.offer(affinity, i, &[i as u32][..usize::from(is_treated)], column_floors, |_| 0.0)?;
+                let mut search = floors.search(i);
+                while let Some((mut word, leaf)) = search.next_leaf(hits.floor) {
+                    let (mut columns, mut count) = ([0; LEAF], 0);
+                    while word != 0 {
+                        columns[count] = leaf[word.trailing_zeros() as usize];
+                        count += usize::from(!is_treated || columns[count] as usize != i);
+                        word &= word - 1;
+                    }
+                    hits.offer(
+                        affinity,
+                        i,
+                        &columns[..count],
+                        column_floors,
+                        #[inline(always)]
+                        |j| kernel.entry(i, j),
+                    )?;
+                    after_tile(0, hits);
+                }
+            }
         }
         Ok(())
     }
+}
+
+/// Row i's diagonal, and each column of a tile whose bit is set in the `unsettled` of its word.
+#[inline(always)]
+fn select(i: usize, tile: Range<usize>, chosen: &mut [u32], unsettled: impl Fn(Range<usize>) -> u64) -> &[u32] {
+    let mut count = 0;
+    for first in tile.clone().step_by(WORD) {
+        let columns = first..tile.end.min(first + WORD);
+        let mut word = unsettled(columns.clone());
+        if columns.contains(&i) {
+            word |= 1 << (i - first);
+        }
+        // Any surplus of the last group lies past `count`.
+        let mut next = count;
+        count += word.count_ones() as usize;
+        while word != 0 {
+            for column in &mut chosen[next..next + UNROLLED] {
+                *column = first as u32 + word.trailing_zeros();
+                word &= word.wrapping_sub(1);
+            }
+            next += UNROLLED;
+        }
+    }
+    &chosen[..count]
 }
 
 /// Asks for a word's worth of entries early. It is only a hint, so the address need not be valid.
@@ -272,21 +222,23 @@ pub fn prefetch(_entries: *const f64) {
     }
 }
 
-/// One bit for each of up to [`WORD`] values. It is clear if the value is in range and certainly below its floors.
+/// One bit for each of up to [`WORD`] entries, which are `sign` times the values. It is clear if the entry is valid and
+/// certainly below its floors.
 #[inline(always)]
-pub fn unsettled(values: &[f64], row_floor: f64, column_floors: &[f64]) -> u64 {
+pub fn unsettled(values: &[f64], sign: f64, row_floor: f64, column_floors: &[f64]) -> u64 {
     #[inline(always)]
-    fn compare(values: &[f64], row_floor: f64, column_floors: &[f64]) -> u64 {
+    fn compare(values: &[f64], sign: f64, row_floor: f64, column_floors: &[f64]) -> u64 {
         let mut word = 0;
-        for (bit, (&k, &column_floor)) in values.iter().zip(column_floors).enumerate() {
-            let settled = (k < row_floor + column_floor) & (k.abs() <= MAX_MAGNITUDE);
+        for (bit, (&value, &column_floor)) in values.iter().zip(column_floors).enumerate() {
+            let k = sign * value;
+            let settled = (k < row_floor + column_floor) & ((k.abs() <= MAX_MAGNITUDE) | (k == f64::NEG_INFINITY));
             word |= u64::from(!settled) << bit;
         }
         word
     }
     // A whole word has a known length, which lets the compiler unroll it.
     match (values.first_chunk::<WORD>(), column_floors.first_chunk::<WORD>()) {
-        (Some(values), Some(column_floors)) => compare(values, row_floor, column_floors),
-        _ => compare(values, row_floor, column_floors),
+        (Some(values), Some(column_floors)) => compare(values, sign, row_floor, column_floors),
+        _ => compare(values, sign, row_floor, column_floors),
     }
 }

@@ -6,12 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::Sides;
-use super::scan::{Hits, SparseScanner, TileScanner};
-use crate::{Affinity, Error, Monitor, Sparse};
+use super::sparse_scan::SparseScanner;
+use super::{Hits, Scanner, Sides};
+use crate::matrix::transpose_columns;
+use crate::{Affinity, Error, Marginals, Monitor, Sparse};
 
 /// After this many rows, a strip reserves memory for the rest.
 const FORETELLING_ROWS: usize = 4;
+/// Strips differ in cost, so a thread takes no more than this many at once.
+const STRIPS_PER_TASK: usize = 4;
 
 /// Cuts n rows into units of parallel work. They depend on n alone, so results do not depend on the threads.
 pub fn strips(n: usize) -> Vec<Range<usize>> {
@@ -48,6 +51,9 @@ impl Strip {
 pub struct Screen {
     floors: Sides,
     strips: Arc<[Strip]>,
+    pub(super) marginals: Marginals,
+    /// Whether the problem is known to have an optimum.
+    pub(super) is_feasible: bool,
 }
 
 /// Takes one row's pairs from a scan.
@@ -56,17 +62,24 @@ type Take<'a> = &'a mut dyn FnMut(&Hits) -> Result<(), Error>;
 impl Screen {
     /// Gives up, rather than run out of memory, past `max_pairs` pairs.
     pub fn new(affinity: &Affinity, floors: Sides, max_pairs: usize, monitor: &Monitor) -> Result<Self, Error> {
-        let n = affinity.n();
-        floors.check(n)?;
-        monitor.begin("screening pairs", n);
-        let strips = if let Some(k) = affinity.as_sparse() {
-            let scanner = SparseScanner::new(k, affinity.diagonal(), &floors.rows, &floors.columns);
-            list_strips(n, max_pairs, monitor, |rows, take| scanner.scan(rows, &floors.rows, take))
+        let shape = affinity.shape();
+        floors.check(shape)?;
+        monitor.begin("screening pairs", shape[0]);
+        let strips = if let Some(scanner) = SparseScanner::new(affinity, &floors) {
+            list_strips(shape, max_pairs, monitor, |rows, take| scanner.scan(rows, take))?
         } else {
-            let scanner = TileScanner::new(affinity, &floors.columns, monitor);
-            list_strips(n, max_pairs, monitor, |rows, take| scanner.scan(rows, &floors.rows, take))
-        }?;
-        Ok(Self { floors, strips: strips.into() })
+            let scanner = Scanner::new(affinity, &floors.columns, monitor);
+            // With one set of points and one set of floors, each pair has the slack of its mirror image.
+            let is_symmetric = affinity.as_kernel().is_some_and(|kernel| kernel.targets.is_none());
+            if scanner.multiplies() && is_symmetric && floors.rows == floors.columns {
+                let scan = |rows: Range<usize>, take: Take| scanner.scan(rows.clone(), rows.start, &floors.rows, take);
+                mirrored(list_strips(shape, max_pairs.div_ceil(2), monitor, scan)?, shape[0])
+            } else {
+                list_strips(shape, max_pairs, monitor, |rows, take| scanner.scan(rows, 0, &floors.rows, take))?
+            }
+        };
+        let (marginals, is_feasible) = (affinity.marginals().clone(), affinity.feasible_pairs().is_some());
+        Ok(Self { floors, strips: strips.into(), marginals, is_feasible })
     }
 
     /// a and b.
@@ -86,7 +99,7 @@ impl Screen {
 }
 
 fn list_strips(
-    n: usize,
+    [m, n]: [usize; 2],
     max_pairs: usize,
     monitor: &Monitor,
     scan: impl Fn(Range<usize>, Take) -> Result<(), Error> + Sync,
@@ -114,5 +127,23 @@ fn list_strips(
         monitor.advance(rows.len())?;
         Ok(Strip { first_row: rows.start, slack: Sparse::from_sorted(n, starts, columns, slack) })
     };
-    strips(n).into_par_iter().map(list_strip).collect()
+    strips(m).into_par_iter().with_max_len(STRIPS_PER_TASK).map(list_strip).collect()
+}
+
+/// Completes the strips of a symmetric list, each of which has only the columns from its own first row on.
+fn mirrored(upper: Vec<Strip>, n: usize) -> Vec<Strip> {
+    let rows = || upper.iter().flat_map(Strip::lines).map(|(_, columns, slack)| (columns, slack));
+    let by_columns = transpose_columns(rows, 0..n);
+    let complete = |strip: Strip| {
+        let (mut starts, mut columns, mut slack) = (vec![0], Vec::new(), Vec::new());
+        for (i, own_columns, own_slack) in strip.lines() {
+            let (earlier, their_slack) = by_columns.row(i);
+            let count = earlier.partition_point(|&j| (j as usize) < strip.first_row);
+            columns.extend(earlier[..count].iter().chain(own_columns));
+            slack.extend(their_slack[..count].iter().chain(own_slack));
+            starts.push(columns.len());
+        }
+        Strip { first_row: strip.first_row, slack: Sparse::from_sorted(n, starts, columns, slack) }
+    };
+    upper.into_par_iter().map(complete).collect()
 }

@@ -1,10 +1,13 @@
 //! Which entries of the true optimum are zero, from approximate duals.
 //!
-//! Let ‖A − A*‖ ≤ e, and group rows and columns by the entries of A above e. Suppose that no pair between groups
-//! comes within m = 4√(2n)·ηe of being active. The same bound e then holds for the problem restricted to pairs within
-//! groups, so its optimum is positive on those entries, where its slack is within 2ηe of ours in norm. Along paths
-//! of under 2n such entries its duals, matched to ours at one node of each group, stay within m/2 of ours. They
-//! therefore leave inactive every pair whose slack is below −m, and solve the whole problem.
+//! Let ‖A − A*‖ ≤ e, and group the N rows and columns by the entries of A above e. Suppose that no pair between groups
+//! comes within c = 4√N·ηe of being active, and that each group's rows weigh exactly as much as its columns. Whatever
+//! the repair left over can then be made up inside the groups, so the same bound e holds for the problem restricted to
+//! pairs within groups. Its optimum is therefore positive on those entries, where its slack is within 2ηe of ours in
+//! norm. Along paths of under N such entries its duals, matched to ours at one node of each group, stay within c/2 of
+//! ours. They therefore leave inactive every pair whose slack is below −c, and solve the whole problem.
+
+use dashu::integer::IBig;
 
 use super::bound::ROUND_UP;
 use super::{Dual, FindRepair, Screen, certify};
@@ -20,7 +23,7 @@ pub enum Support {
         /// The pairs at which it is zero or tiny.
         undecided: Vec<(u32, u32)>,
     },
-    /// The duals are too coarse, or a tie joins two groups. The exact solver can decide.
+    /// The duals are too coarse, a tie joins two groups, or some entries are too small to see. The exact solver can decide.
     Unknown,
 }
 
@@ -33,12 +36,12 @@ pub fn support(
     max_pairs: usize,
     monitor: &Monitor,
 ) -> Result<Support, Error> {
-    let n = affinity.n();
+    let (m, nodes) = (affinity.n(), affinity.marginals().nodes());
     let certified = certify(affinity, eta, dual, find_repair, max_pairs, monitor)?;
-    let Some(error) = certified.absolute_error.filter(|&error| error < n as f64) else {
+    let Some(error) = certified.absolute_error.filter(|&error| error < affinity.marginals().full()) else {
         return Ok(Support::Unknown);
     };
-    let half_margin = 2.0 * (2.0 * n as f64).sqrt() * eta.get() * error * ROUND_UP;
+    let half_margin = 2.0 * (nodes as f64).sqrt() * eta.get() * error * ROUND_UP;
     let Dual { offset, correction, .. } = certified.dual();
     let floors = offset.combine(correction, |a, x| ((a + x).next_down() - half_margin).next_down());
     let screen = Screen::new(affinity, floors, max_pairs, monitor)?;
@@ -47,11 +50,17 @@ pub fn support(
         .lines()
         .flat_map(|(i, columns, _)| columns.iter().map(move |&j| (i as u32, j)))
         .partition(|&(i, j)| certified.matrix.get(i as usize, j as usize).is_some_and(|&a| a > error));
-    let mut groups = Components::new(2 * n);
+    let mut groups = Components::new(nodes);
     for &(i, j) in &positive {
-        groups.join(i as usize, n + j as usize);
+        groups.join(i as usize, m + j as usize);
     }
-    if undecided.iter().any(|&(i, j)| groups.root(i as usize) != groups.root(n + j as usize)) {
+    let mut surpluses = vec![IBig::ZERO; nodes];
+    for node in 0..nodes {
+        let (surplus, count) = (&mut surpluses[groups.root(node)], affinity.marginals().count(node));
+        if node < m { *surplus += count } else { *surplus -= count }
+    }
+    let is_tied = undecided.iter().any(|&(i, j)| groups.root(i as usize) != groups.root(m + j as usize));
+    if is_tied || !surpluses.iter().all(IBig::is_zero) {
         return Ok(Support::Unknown);
     }
     Ok(Support::Proved { positive, undecided })

@@ -1,6 +1,6 @@
 //! Keeps the listed pairs within memory.
 
-use crate::checker::float::{Sides, TileScanner};
+use crate::checker::float::{Scanner, Sides};
 use crate::{Affinity, Error, Monitor, Result, memory};
 
 /// A pair in the screen, its transpose, both active sets and the answer.
@@ -8,8 +8,8 @@ const BYTES_PER_PAIR: usize = 12 + 12 + 8 + 12;
 /// A large answer to a sparse K consists of light entries at its zeros. The repair lists those once more, twice while it
 /// collects them, and the best answer so far is kept while the next is made.
 const BYTES_PER_UNSTORED_PAIR: usize = BYTES_PER_PAIR + 2 * 16;
-/// Up to this size, listing every pair costs little.
-pub const SMALL: usize = 1024;
+/// Up to this many pairs in all, listing every one costs little.
+const FEW_PAIRS: usize = 1024 * 1024;
 /// A forecast scans this many rows.
 const SAMPLED_ROWS: usize = 24;
 
@@ -19,28 +19,34 @@ pub fn max_pairs() -> usize {
 }
 
 /// As [`max_pairs`], but a small problem does not wait to ask the system.
-pub fn max_pairs_among(n: usize) -> usize {
-    if n <= SMALL { usize::MAX } else { max_pairs() }
+pub fn max_pairs_among(shape: [usize; 2]) -> usize {
+    if is_small(shape) { usize::MAX } else { max_pairs() }
+}
+
+/// Whether listing every pair costs little.
+pub fn is_small([m, n]: [usize; 2]) -> bool {
+    m.saturating_mul(n) <= FEW_PAIRS
 }
 
 /// Refuses an answer of about this many non-zeros, if it does not fit.
-pub fn admit(pairs: f64, n: usize) -> Result<()> {
-    admit_at(BYTES_PER_PAIR, pairs, n)
+pub fn admit(pairs: f64, shape: [usize; 2]) -> Result<()> {
+    admit_at(BYTES_PER_PAIR, pairs, shape)
 }
 
 /// As [`admit`], for a sparse K.
-pub fn admit_for_sparse(pairs: f64, n: usize) -> Result<()> {
-    admit_at(BYTES_PER_UNSTORED_PAIR, pairs, n)
+pub fn admit_for_sparse(pairs: f64, shape: [usize; 2]) -> Result<()> {
+    admit_at(BYTES_PER_UNSTORED_PAIR, pairs, shape)
 }
 
-fn admit_at(bytes_per_pair: usize, pairs: f64, n: usize) -> Result<()> {
+fn admit_at(bytes_per_pair: usize, pairs: f64, shape: [usize; 2]) -> Result<()> {
     let bytes = pairs * bytes_per_pair as f64;
-    if n <= SMALL || bytes <= memory::budget() as f64 {
+    if is_small(shape) || bytes <= memory::budget() as f64 {
         return Ok(());
     }
+    let n = shape[0];
     Err(Error::TooLarge(format!(
         "the answer would have about {:.0} non-zeros in each of its {n} rows, and need {} of memory where {} can be \
-         spared; a smaller eta, or fewer neighbors, may give a sparser answer",
+         spared; a smaller eta or reg, or fewer neighbors, may give a sparser answer",
         pairs / n as f64,
         memory::readable(bytes),
         memory::readable(memory::budget() as f64),
@@ -50,10 +56,10 @@ fn admit_at(bytes_per_pair: usize, pairs: f64, n: usize) -> Result<()> {
 /// About how many pairs of a dense K or a kernel reach these floors, from a few rows.
 pub fn forecast(affinity: &Affinity, floors: &Sides, monitor: &Monitor) -> Result<f64> {
     let n = affinity.n();
-    let scanner = TileScanner::new(affinity, &floors.columns, monitor);
+    let scanner = Scanner::new(affinity, &floors.columns, monitor);
     let mut pairs = 0;
     for row in (0..SAMPLED_ROWS).map(|k| (2 * k + 1) * n / (2 * SAMPLED_ROWS)) {
-        scanner.scan(row..row + 1, &floors.rows, |hits| {
+        scanner.scan(row..row + 1, 0, &floors.rows, |hits| {
             pairs += hits.columns.len();
             Ok(())
         })?;

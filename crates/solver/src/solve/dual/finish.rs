@@ -1,6 +1,6 @@
 //! Tightens a solve until the checker's bound meets the tolerance, or nothing more can be gained.
 
-use super::newton::{Iterate, Stop, Unlisted, largest};
+use super::newton::{Iterate, Stop, Unlisted};
 use super::path::Path;
 use crate::checker::float::Certified;
 use crate::{Error, Eta, Result};
@@ -20,6 +20,8 @@ const MOST_TIGHTENING: f64 = 1e-4;
 const DROPPED_SHARE: f64 = 0.3;
 /// A looser tolerance than this is no reason to drop more.
 const LOOSEST_DROPPING: f64 = 1e-6;
+/// An entry above this share of the lightest node's sum may be all that the node has.
+const SHARE_OF_LIGHTEST: f64 = 1e-3;
 /// One residual can cause a stray entry this many times its size.
 const STRAY_PER_RESIDUAL: f64 = 4.0;
 /// After a stall, heights are cut to this share of a typical active excess, which makes their rounding small.
@@ -36,8 +38,8 @@ pub fn finish(path: &mut impl Path, eta: Eta, tolerance: f64) -> Result<Certifie
 }
 
 fn improve(path: &mut impl Path, eta: Eta, tolerance: f64, best: &mut Option<Certified>) -> Result<()> {
-    let n = path.affinity().n() as f64;
-    let t = n * eta.get();
+    let n = path.iterate().masses.size() as f64;
+    let t = path.iterate().masses.unit * eta.get();
     let row_length = (path.iterate().graph.pairs() as f64 / n).max(path.iterate().mean_degree()).max(1.0);
     let mut precision = (tolerance.min(ROUGHEST_TOLERANCE) / (SAFETY * row_length.sqrt())).min(TOTAL_RESIDUAL / n);
     let mut has_retreated = false;
@@ -45,7 +47,7 @@ fn improve(path: &mut impl Path, eta: Eta, tolerance: f64, best: &mut Option<Cer
 
     for _ in 0..MAX_ATTEMPTS {
         let stop = path.solve(t, precision)?;
-        let residual = largest(&path.iterate().residual).max(path.iterate().noise(t));
+        let residual = path.iterate().worst().max(path.iterate().noise(t));
         let negligible = negligible_entry(path.iterate(), residual, tolerance, n);
         let certified = path.certify(eta, negligible, tolerance)?;
         let (bound, residuals) = (certified.error_bound(), certified.residuals());
@@ -75,5 +77,5 @@ fn negligible_entry(iterate: &Iterate<impl Unlisted>, residual: f64, tolerance: 
     let all_residuals: f64 = iterate.residual.iter().map(|r| r.abs()).sum();
     let from_residuals = all_residuals.max(STRAY_PER_RESIDUAL * residual);
     let affordable = DROPPED_SHARE * tolerance.min(LOOSEST_DROPPING) * n.sqrt() / iterate.mean_degree().max(1.0);
-    from_residuals.min(affordable) * n
+    from_residuals.min(affordable).min(SHARE_OF_LIGHTEST * iterate.masses.lightest()) * iterate.masses.unit
 }

@@ -1,7 +1,7 @@
 //! The listed pairs as one undirected graph, so that one Newton method serves every K.
 //!
-//! A symmetric K has one node, and one dual, for each point. Any other K has a node for each row (0..n) and for each
-//! column (n..2n), which makes it the symmetric problem on a bipartite graph.
+//! A symmetric K has one node, and one dual, for each point. Any other K has a node for each row (0..m) and for each
+//! column (m..m + n), which makes it the symmetric problem on a bipartite graph.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,6 +14,8 @@ use crate::checker::sums::sum_over;
 
 /// Below this many pairs, handing work to other threads costs more than it saves.
 const PARALLEL_PAIRS: usize = 12_000;
+/// However few rows there are, a band may have this many columns.
+const LEAST_HEIGHT: usize = 128;
 /// Slacks that differ from their mirror images by more than this share do not look symmetric.
 const SKEW: f64 = 1e-12;
 
@@ -49,22 +51,22 @@ pub struct Graph {
     by_rows: Arc<[Strip]>,
     /// The same pairs by columns; empty if K is symmetric.
     by_columns: Vec<Strip>,
-    n: usize,
+    shape: [usize; 2],
     pairs: usize,
 }
 
 impl Graph {
     /// `by_rows` holds all of K's rows, cut into their `strips`.
     pub fn symmetric(by_rows: Arc<[Strip]>) -> Self {
-        let n = by_rows.iter().map(|strip| strip.slack.n()).sum();
+        let shape = [by_rows.iter().map(|strip| strip.slack.n()).sum(), by_rows[0].slack.shape()[1]];
         let pairs = by_rows.iter().map(|strip| strip.slack.nonzeros()).sum();
-        Self { by_rows, by_columns: Vec::new(), n, pairs }
+        Self { by_rows, by_columns: Vec::new(), shape, pairs }
     }
 
     /// As [`Self::symmetric`], for any K. Each thread transposes its own share of the columns.
     pub fn bipartite(by_rows: Arc<[Strip]>) -> Self {
         let graph = Self::symmetric(by_rows);
-        let layout = strips(graph.n);
+        let layout = strips(graph.shape[1]);
         let rows = || graph.by_rows.iter().flat_map(Strip::lines).map(|(_, columns, slack)| (columns, slack));
         let transpose_share = |share: &[Range<usize>]| {
             let columns = share[0].start..share[share.len() - 1].end;
@@ -85,17 +87,18 @@ impl Graph {
     }
 
     pub fn row_nodes(&self) -> Range<usize> {
-        0..self.n
+        0..self.shape[0]
     }
 
     /// They are the row nodes too, if K is symmetric.
     pub fn column_nodes(&self) -> Range<usize> {
-        if self.is_bipartite() { self.n..2 * self.n } else { 0..self.n }
+        let [m, n] = self.shape;
+        if self.is_bipartite() { m..m + n } else { 0..n }
     }
 
     /// All nodes in order, cut in a way that does not depend on the threads.
     pub fn bands(&self) -> impl Iterator<Item = Band<'_>> {
-        let height = self.by_rows[0].slack.n();
+        let height = self.by_rows[0].slack.n().max(LEAST_HEIGHT);
         let first_column = self.column_nodes().start;
         let of_rows = self.by_rows.iter().flat_map(move |strip| cut(strip, height, 0, first_column));
         of_rows.chain(self.by_columns.iter().flat_map(move |strip| cut(strip, height, first_column, 0)))
@@ -128,8 +131,8 @@ fn cut(strip: &Strip, height: usize, first_of_side: usize, first_neighbour: usiz
 }
 
 /// One value for each node, as values for rows and columns.
-pub fn sides(nodes: &[f64], n: usize) -> Sides {
-    Sides { rows: nodes[..n].to_vec(), columns: nodes[nodes.len() - n..].to_vec() }
+pub fn sides(nodes: &[f64], [m, n]: [usize; 2]) -> Sides {
+    Sides { rows: nodes[..m].to_vec(), columns: nodes[nodes.len() - n..].to_vec() }
 }
 
 /// Whether Σ slack_ij·(p_i − p_j) vanishes for a scrambled p, as it does if the pairs are symmetric. This is only a

@@ -1,4 +1,5 @@
-//! The dual path: semismooth Newton on the duals, with t = nη as the sum of every row of ηA.
+//! The dual path: semismooth Newton on the duals, with t = nη as the sum of every row of ηA. In a transport
+//! problem each node has its own multiple of t (`masses`).
 //!
 //! Newton's method (`newton`) works on a list of pairs (`graph`), and something stands in for all the others.
 //!
@@ -8,13 +9,16 @@
 //!
 //! Either is a `path` along which t can move. `neighbors` searches it, and `finish` takes it to a certified answer.
 
+mod absent;
 mod capacity;
 mod cholesky;
 mod finish;
 mod graph;
 mod hessian;
+mod masses;
 mod neighbors;
 mod newton;
+mod ordered;
 mod path;
 mod screened;
 mod sparse;
@@ -26,55 +30,80 @@ mod threshold;
 mod unstored;
 
 pub use capacity::max_pairs;
+use dsverify_repair::prove_feasible;
 use finish::finish;
+use masses::Masses;
+use ordered::Ordered;
 use screened::ScreenedPath;
 use sparse::SparsePath;
 use sparse_k::SparseK;
 use start::Estimator;
 
+use super::Target;
 use crate::checker::float::{Certified, strips};
 use crate::{Affinity, Error, Eta, Monitor, Result};
 
 /// A start with fewer active pairs in a row than this is nearly an assignment, and hard to move from.
 const FEWEST_STARTING_PAIRS: usize = 3;
+/// Solving the ordered problem may use up this share of the tolerance, since the bound is then proved afresh.
+const ORDERED_SHARE: f64 = 0.5;
 
-/// The best certified answer found. Its bound may be above the tolerance.
-pub fn solve(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Monitor) -> Result<Certified> {
-    let t = affinity.n() as f64 * eta.get();
+/// The best certified answer found, and its η. Its bound may be above the tolerance.
+pub fn solve(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Monitor) -> Result<(Eta, Certified)> {
+    if let Target::Neighbors(wanted) = target {
+        check_neighbors(affinity, wanted)?;
+    }
     on_pool(affinity, || {
-        if let Some(k) = SparseK::of(affinity)? {
-            return finish(&mut SparsePath::for_mass(k, t, monitor)?, eta, tolerance);
-        }
-        let start = Estimator::new(affinity, monitor)?.for_mass(t)?;
-        finish(&mut ScreenedPath::new(affinity, start, monitor)?, eta, tolerance)
+        prove_feasible(affinity, monitor)?;
+        let Some(ordered) = Ordered::of(affinity, monitor)? else {
+            return solve_as_ordered(affinity, target, tolerance, monitor);
+        };
+        let (eta, answer) = solve_as_ordered(&ordered.affinity, target, ORDERED_SHARE * tolerance, monitor)?;
+        Ok((eta, ordered.restore(affinity, eta, answer, monitor)?))
     })
 }
 
-/// As [`solve`], at an η that gives about this many non-zeros in a row.
-pub fn solve_for_neighbors(
+fn solve_as_ordered(
     affinity: &Affinity,
-    wanted: f64,
+    target: Target,
     tolerance: f64,
     monitor: &Monitor,
 ) -> Result<(Eta, Certified)> {
+    let masses = &Masses::of(affinity, tolerance);
+    let count = |wanted: f64| (wanted.round() as usize).max(FEWEST_STARTING_PAIRS);
+    let (eta, answer) = match (SparseK::of(affinity)?, target) {
+        (Some(k), Target::Eta(eta)) => {
+            (eta, finish(&mut SparsePath::for_mass(k, masses, masses.unit * eta.get(), monitor)?, eta, tolerance)?)
+        }
+        (Some(k), Target::Neighbors(wanted)) => {
+            let (mut path, scale) = SparsePath::for_count(k, masses, count(wanted), monitor)?;
+            neighbors::solve(&mut path, wanted, scale, tolerance)?
+        }
+        (None, Target::Eta(eta)) => {
+            let start = Estimator::new(affinity, masses, monitor)?.for_mass(masses.unit * eta.get())?;
+            (eta, finish(&mut ScreenedPath::new(affinity, masses, start, monitor)?, eta, tolerance)?)
+        }
+        (None, Target::Neighbors(wanted)) => {
+            let (start, scale) = Estimator::new(affinity, masses, monitor)?.for_count(count(wanted))?;
+            neighbors::solve(&mut ScreenedPath::new(affinity, masses, start, monitor)?, wanted, scale, tolerance)?
+        }
+    };
+    Ok((eta, absent::restore(affinity, masses, eta, answer, monitor)?))
+}
+
+fn check_neighbors(affinity: &Affinity, wanted: f64) -> Result<()> {
+    if affinity.is_transport() {
+        return Err(Error::input("a transport problem needs reg, not neighbors"));
+    }
     let n = affinity.n() as f64;
     let most = n - f64::from(!affinity.diagonal().allows(0, 0));
     if !(1.0..=most).contains(&wanted) {
         return Err(Error::Input(format!("neighbors is {wanted}; here a row can have from 1 to {most} non-zeros")));
     }
-    capacity::admit(wanted * n, affinity.n())?;
-    let count = (wanted.round() as usize).max(FEWEST_STARTING_PAIRS);
-    on_pool(affinity, || {
-        if let Some(k) = SparseK::of(affinity)? {
-            let (mut path, scale) = SparsePath::for_count(k, count, monitor)?;
-            return neighbors::solve(&mut path, wanted, scale, tolerance);
-        }
-        let (start, scale) = Estimator::new(affinity, monitor)?.for_count(count)?;
-        neighbors::solve(&mut ScreenedPath::new(affinity, start, monitor)?, wanted, scale, tolerance)
-    })
+    capacity::admit(wanted * n, affinity.shape())
 }
 
 /// A solve has many short parallel steps, and each costs far less when it starts from one of the pool's threads.
 fn on_pool<R: Send>(affinity: &Affinity, job: impl FnOnce() -> R + Send) -> R {
-    if strips(affinity.n()).len() > 1 { rayon::scope(|_| job()) } else { job() }
+    if affinity.shape().into_iter().any(|length| strips(length).len() > 1) { rayon::scope(|_| job()) } else { job() }
 }

@@ -1,10 +1,11 @@
 //! Semismooth Newton on a list of pairs.
 //!
-//! The unknown x is each dual's height above its floor. With t = nη it minimises ¼Σ[slack_ij − x_i − x_j]₊² + tΣx_i,
-//! whose gradient is t less each node's sum.
+//! The unknown x is each dual's height above its floor. With the weights w it minimises
+//! ¼Σ[slack_ij − x_i − x_j]₊² + tΣw_i·x_i, whose gradient is t·w less each node's sum.
 
 use super::graph::Graph;
 use super::hessian::{ActiveSet, Hessian, dot};
+use super::masses::Masses;
 use crate::solve::line_search::{Slope, bracket_root};
 use crate::{Monitor, Result};
 
@@ -91,10 +92,11 @@ pub struct Descent {
 pub struct Iterate<U> {
     pub graph: Graph,
     pub unlisted: U,
+    pub masses: Masses,
     /// x.
     pub heights: Vec<f64>,
     pub active: ActiveSet,
-    /// Each node's sum, divided by t, less 1.
+    /// Each node's sum, divided by t, less its weight.
     pub residual: Vec<f64>,
     /// Whether the last linear system was too ill-conditioned to solve without a factorisation.
     is_stiff: bool,
@@ -106,9 +108,17 @@ pub fn largest(values: &[f64]) -> f64 {
 }
 
 impl<U: Unlisted> Iterate<U> {
-    pub fn new(graph: Graph, heights: Vec<f64>, unlisted: U) -> Self {
+    pub fn new(graph: Graph, masses: &Masses, heights: Vec<f64>, unlisted: U) -> Self {
         let residual = vec![0.0; heights.len()];
-        Self { graph, unlisted, heights, active: ActiveSet::default(), residual, is_stiff: false }
+        Self {
+            graph,
+            unlisted,
+            masses: masses.clone(),
+            heights,
+            active: ActiveSet::default(),
+            residual,
+            is_stiff: false,
+        }
     }
 
     /// The mean number of active pairs at a node.
@@ -116,12 +126,19 @@ impl<U: Unlisted> Iterate<U> {
         (self.active.degrees().sum::<usize>() + self.unlisted.total_degree()) as f64 / self.heights.len() as f64
     }
 
+    /// The largest residual. That of a heavy node counts as a share of its weight.
+    pub fn worst(&self) -> f64 {
+        let shares =
+            self.residual.iter().zip(self.masses.weights()).map(|(r, &w)| r.abs() / if w > 1.0 { w } else { 1.0 });
+        shares.fold(0.0, |worst, share| if share > worst { share } else { worst })
+    }
+
     /// The size of rounding errors in the residual.
     pub fn noise(&self, t: f64) -> f64 {
         f64::EPSILON * (1.0 + largest(&self.heights) / t * self.mean_degree().max(1.0) + self.unlisted.rounding() / t)
     }
 
-    /// Runs until no node's sum is further than `precision`·t from t.
+    /// Runs until the worst residual is at most `precision`.
     pub fn descend(&mut self, t: f64, precision: f64, monitor: &Monitor) -> Result<Descent> {
         monitor.begin("solving", 0);
         self.evaluate(t);
@@ -129,7 +146,7 @@ impl<U: Unlisted> Iterate<U> {
         let mut best = f64::INFINITY;
         for steps in 0..MAX_STEPS {
             monitor.advance(1)?;
-            let worst = largest(&self.residual);
+            let worst = self.worst();
             let noise = self.noise(t);
             let has_stalled = worst <= noise || (worst <= NEAR_NOISE * noise && worst > PROGRESS * best);
             let stop = if worst <= precision { Some(Stop::Converged) } else { has_stalled.then_some(Stop::Stalled) };
@@ -230,7 +247,7 @@ impl<U: Unlisted> Iterate<U> {
 
     fn evaluate(&mut self, t: f64) {
         self.active.update(&self.graph, &self.heights, &mut self.residual);
-        self.residual.iter_mut().for_each(|sum| *sum = (*sum - t) / t);
+        self.residual.iter_mut().zip(self.masses.weights()).for_each(|(sum, w)| *sum = (*sum - t * w) / t);
         self.unlisted.add_sums(&self.graph, &self.heights, t, &mut self.residual);
     }
 }

@@ -5,6 +5,7 @@ use dsverify_repair::find_repair;
 
 use super::capacity;
 use super::graph::{Graph, looks_symmetric, sides};
+use super::masses::{ABSENT, Masses};
 use super::newton::{Descent, Iterate, Stop};
 use super::path::Path;
 use super::springs::Springs;
@@ -39,6 +40,7 @@ impl Allowance {
 
 pub struct ScreenedPath<'a> {
     affinity: &'a Affinity<'a>,
+    masses: &'a Masses,
     monitor: &'a Monitor,
     t: f64,
     most_pairs: f64,
@@ -60,9 +62,9 @@ struct Position {
 }
 
 impl<'a> ScreenedPath<'a> {
-    pub fn new(affinity: &'a Affinity, start: Start, monitor: &'a Monitor) -> Result<Self> {
+    pub fn new(affinity: &'a Affinity, masses: &'a Masses, start: Start, monitor: &'a Monitor) -> Result<Self> {
         let Start { t, duals, margins, active_pairs } = start;
-        let mut path = Self { affinity, monitor, t, most_pairs: f64::INFINITY, state: None };
+        let mut path = Self { affinity, masses, monitor, t, most_pairs: f64::INFINITY, state: None };
         path.screen(Position { corrections: vec![0.0; duals.len()], offsets: duals, margins, active_pairs })?;
         Ok(path)
     }
@@ -73,9 +75,10 @@ impl<'a> ScreenedPath<'a> {
 
     /// Screens around the present duals, with new margins made from each old margin and height.
     fn screen_again(&mut self, new_margin: impl Fn(f64, f64) -> f64) -> Result<()> {
-        let n = self.affinity.n();
+        let n = self.masses.size();
         let State { screen, iterate } = self.state();
-        let active_pairs = (iterate.mean_degree() * n as f64) as usize;
+        let active_pairs = (iterate.mean_degree() * iterate.heights.len() as f64) as usize
+            / (1 + usize::from(iterate.graph.is_bipartite()));
         let is_bloated = iterate.graph.pairs() > BLOATED.pairs(active_pairs, n);
         let margin_of = |((&margin, &height), degree): ((&f64, &f64), usize)| {
             // In a bloated screen, the margin of a node that stayed clear shrinks towards its mean excess.
@@ -96,24 +99,24 @@ impl<'a> ScreenedPath<'a> {
 
     /// A refusal leaves the old screen in place.
     fn screen(&mut self, mut position: Position) -> Result<()> {
-        let n = self.affinity.n();
-        if n > capacity::SMALL {
+        let shape = self.affinity.shape();
+        if !capacity::is_small(shape) {
             self.stop_short_of_ties(&mut position)?;
         }
         self.state = None;
         let floors = position.floors();
-        let screen = Screen::new(self.affinity, sides(&floors, n), capacity::max_pairs_among(n), self.monitor)?;
+        let screen = Screen::new(self.affinity, sides(&floors, shape), capacity::max_pairs_among(shape), self.monitor)?;
         let Position { offsets, corrections, margins, .. } = position;
         let height = |((offset, floor), correction): ((&f64, &f64), &f64)| ((offset - floor) + correction).max(0.0);
         let heights: Vec<f64> = offsets.iter().zip(&floors).zip(&corrections).map(height).collect();
 
         let strips = screen.strips().clone();
-        let iterate = if heights.len() > n {
-            Iterate::new(Graph::bipartite(strips), heights, Springs { margins })
+        let iterate = if heights.len() > shape[0] {
+            Iterate::new(Graph::bipartite(strips), self.masses, heights, Springs { margins })
         } else if looks_symmetric(&strips) {
-            Iterate::new(Graph::symmetric(strips), heights, Springs { margins })
+            Iterate::new(Graph::symmetric(strips), self.masses, heights, Springs { margins })
         } else {
-            two_sided(&screen, &heights, &margins)
+            two_sided(&screen, self.masses, &heights, &margins)
         };
         self.state = Some(State { screen, iterate });
         Ok(())
@@ -121,10 +124,10 @@ impl<'a> ScreenedPath<'a> {
 
     /// Ties, such as the zeros of a graph, can lie within the margins in vast numbers.
     fn stop_short_of_ties(&self, position: &mut Position) -> Result<()> {
-        let n = self.affinity.n();
-        let allowed = FLOODED.pairs(position.active_pairs, n).min(capacity::max_pairs()) as f64;
+        let shape = self.affinity.shape();
+        let allowed = FLOODED.pairs(position.active_pairs, self.masses.size()).min(capacity::max_pairs()) as f64;
         let forecast =
-            |position: &Position| capacity::forecast(self.affinity, &sides(&position.floors(), n), self.monitor);
+            |position: &Position| capacity::forecast(self.affinity, &sides(&position.floors(), shape), self.monitor);
         let mut expected = forecast(position)?;
         for _ in 0..MAX_NARROWINGS {
             if expected <= allowed {
@@ -136,7 +139,7 @@ impl<'a> ScreenedPath<'a> {
         if expected > self.most_pairs {
             return Err(Error::TooLarge(format!("about {expected:.0} pairs would be listed")));
         }
-        capacity::admit(expected, n)
+        capacity::admit(expected, shape)
     }
 }
 
@@ -197,25 +200,31 @@ impl Path for ScreenedPath<'_> {
         let Some(State { screen, iterate }) = &mut self.state else { return false };
         let was_symmetric = !iterate.graph.is_bipartite();
         if was_symmetric {
-            *iterate = two_sided(screen, &iterate.heights, &iterate.unlisted.margins);
+            *iterate = two_sided(screen, self.masses, &iterate.heights, &iterate.unlisted.margins);
         }
         was_symmetric
     }
 
     fn certify(&self, eta: Eta, negligible: f64, _tolerance: f64) -> Result<Certified> {
         let State { screen, iterate } = self.state();
-        Ok(screen.certify(eta, sides(&iterate.heights, self.affinity.n()), negligible, find_repair)?)
+        Ok(screen.certify(eta, sides(&iterate.heights, self.affinity.shape()), negligible, find_repair)?)
     }
 }
 
 impl Position {
     fn floors(&self) -> Vec<f64> {
         let duals = self.offsets.iter().zip(&self.corrections);
-        duals.zip(&self.margins).map(|((offset, x), margin)| (offset + (x - margin)).next_down()).collect()
+        let floor = |offset: f64, rise: f64| if offset == ABSENT { ABSENT } else { (offset + rise).next_down() };
+        duals.zip(&self.margins).map(|((&offset, x), margin)| floor(offset, x - margin)).collect()
     }
 }
 
 /// Gives each row and each column a copy of the node that they shared.
-fn two_sided(screen: &Screen, heights: &[f64], margins: &[f64]) -> Iterate<Springs> {
-    Iterate::new(Graph::bipartite(screen.strips().clone()), heights.repeat(2), Springs { margins: margins.repeat(2) })
+fn two_sided(screen: &Screen, masses: &Masses, heights: &[f64], margins: &[f64]) -> Iterate<Springs> {
+    Iterate::new(
+        Graph::bipartite(screen.strips().clone()),
+        masses,
+        heights.repeat(2),
+        Springs { margins: margins.repeat(2) },
+    )
 }

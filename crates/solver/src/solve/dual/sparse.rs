@@ -5,11 +5,13 @@ use dsverify_repair::certify;
 
 use super::capacity;
 use super::graph::{Graph, sides};
-use super::newton::{Descent, Iterate, largest};
+use super::masses::{ABSENT, Masses};
+use super::newton::{Descent, Iterate};
 use super::path::Path;
 use super::sparse_k::SparseK;
 use super::threshold::{SHARE_OF_MASS, entry_scale, median, rise_to_mass};
 use super::unstored::UnstoredZeros;
+use crate::checker::Unstored;
 use crate::checker::float::{Certified, Dual, two_sum};
 use crate::{Affinity, Diagonal, Error, Eta, Monitor, Result};
 
@@ -33,49 +35,50 @@ pub struct SparsePath<'a> {
 
 impl<'a> SparsePath<'a> {
     /// A start for t, or for a larger t from which to approach it.
-    pub fn for_mass(k: SparseK<'a>, t: f64, monitor: &'a Monitor) -> Result<Self> {
-        let graph = k.graph();
-        let comfortable = typical_mass(&sampled_rows(&graph), |row| row.get(COMFORTABLE_PAIRS).copied());
-        Ok(Self::new(k, graph, t.max(comfortable), monitor))
+    pub fn for_mass(k: SparseK<'a>, masses: &Masses, t: f64, monitor: &'a Monitor) -> Result<Self> {
+        let graph = k.graph_above(&k.first_floors(masses));
+        let comfortable = typical_mass(&sampled_rows(&graph, k.unstored), |row| row.get(COMFORTABLE_PAIRS).copied());
+        Ok(Self::new(k, masses, graph, t.max(comfortable), monitor))
     }
 
     /// A start with about `count` active pairs in a row, and the size of a row's best entry.
-    pub fn for_count(k: SparseK<'a>, count: usize, monitor: &'a Monitor) -> Result<(Self, f64)> {
-        let graph = k.graph();
-        let rows = sampled_rows(&graph);
+    pub fn for_count(k: SparseK<'a>, masses: &Masses, count: usize, monitor: &'a Monitor) -> Result<(Self, f64)> {
+        let graph = k.graph_above(&k.first_floors(masses));
+        let rows = sampled_rows(&graph, k.unstored);
         let scale = entry_scale(rows.iter().map(|row| row.first().copied().unwrap_or(0.0)).collect());
         // Entries that tie become active together.
         let past_ties = |row: &[f64]| row.iter().skip(count).copied().find(|&entry| entry < row[count - 1]);
         let mass = typical_mass(&rows, past_ties);
-        Ok((Self::new(k, graph, if mass > 0.0 { mass } else { scale }, monitor), scale))
+        Ok((Self::new(k, masses, graph, if mass > 0.0 { mass } else { scale }, monitor), scale))
     }
 
     /// Each node starts at half of the dual that its own entries would give it.
-    fn new(k: SparseK<'a>, graph: Graph, t: f64, monitor: &'a Monitor) -> Self {
+    fn new(k: SparseK<'a>, masses: &Masses, graph: Graph, t: f64, monitor: &'a Monitor) -> Self {
         let mut heights = vec![0.0; graph.column_nodes().end];
+        let has_zeros = k.unstored == Unstored::Zero;
         graph.run(graph.split(&mut heights), |(band, heights)| {
-            band.lines()
-                .zip(heights)
-                .for_each(|((_, _, entries), height)| *height = rise_to_mass(entries, t).max(0.0) / 2.0);
+            for ((node, _, entries), height) in band.lines().zip(heights) {
+                *height = own_dual(entries, t * masses.weights()[node], has_zeros) / 2.0;
+            }
         });
-        let zeros = UnstoredZeros::new(vec![0.0; heights.len()], k.affinity.diagonal() == Diagonal::Forbid);
-        Self { k, monitor, t, iterate: Iterate::new(graph, heights, zeros) }
+        let is_diagonal_forbidden = k.affinity.diagonal() == Diagonal::Forbid;
+        let zeros = UnstoredZeros::new(masses.first_duals(heights.len()), k.unstored, is_diagonal_forbidden);
+        Self { k, monitor, t, iterate: Iterate::new(graph, masses, heights, zeros) }
     }
 
     /// How many pairs would be listed if the duals of each pair rose by `lift` together.
     fn pairs_after(&self, lift: f64) -> f64 {
         let Iterate { graph, unlisted, heights, active, .. } = &self.iterate;
         let total_degree = unlisted.above(lift, graph, heights).total_degree() + active.degrees().sum::<usize>();
-        total_degree as f64 / heights.len() as f64 * self.k.affinity.n() as f64
+        total_degree as f64 / if graph.is_bipartite() { 2.0 } else { 1.0 }
     }
 
     /// How far to raise each pair's duals. The optimum can leave vast numbers of zeros just on the edge of being active.
     fn lift(&self, tolerance: f64) -> f64 {
         let degree = self.iterate.active.degrees().sum::<usize>() as f64 / self.iterate.heights.len() as f64;
         let lift = LIFTED_SHARE * tolerance * self.t / degree.max(1.0);
-        let n = self.k.affinity.n();
         let most_unlifted = || (WORTH_LIFTING * self.pairs_after(lift)).min(capacity::max_pairs() as f64);
-        let is_worth_it = n > capacity::SMALL && self.pairs_after(-lift) > most_unlifted();
+        let is_worth_it = !capacity::is_small(self.k.affinity.shape()) && self.pairs_after(-lift) > most_unlifted();
         if is_worth_it { lift } else { 0.0 }
     }
 }
@@ -123,24 +126,37 @@ impl Path for SparsePath<'_> {
     }
 
     fn certify(&self, eta: Eta, negligible: f64, tolerance: f64) -> Result<Certified> {
-        let n = self.k.affinity.n();
+        let shape = self.k.affinity.shape();
         let lift = self.lift(tolerance);
-        if let Err(refusal) = capacity::admit_for_sparse(self.pairs_after(lift), n) {
-            let has_converged = largest(&self.iterate.residual) <= TRUSTED_RESIDUAL;
+        if let Err(refusal) = capacity::admit_for_sparse(self.pairs_after(lift), shape) {
+            let has_converged = self.iterate.worst() <= TRUSTED_RESIDUAL;
             let unfinished = "the duals did not converge, and their matrix does not fit in memory; try a larger eta";
             return Err(if has_converged { refusal } else { Error::Unfinished(unfinished.into()) });
         }
         let lifted: Vec<f64> = self.iterate.heights.iter().map(|height| height + lift / 2.0).collect();
-        let dual = Dual { offset: sides(&self.iterate.unlisted.floors, n), correction: sides(&lifted, n), negligible };
-        Ok(certify(self.k.affinity, eta, &dual.normalised(), capacity::max_pairs_among(n), self.monitor)?)
+        let dual =
+            Dual { offset: sides(&self.iterate.unlisted.floors, shape), correction: sides(&lifted, shape), negligible };
+        Ok(certify(self.k.affinity, eta, &dual.normalised(), capacity::max_pairs_among(shape), self.monitor)?)
     }
 }
 
-/// The positive entries of evenly spread nodes, each by falling size.
-fn sampled_rows(graph: &Graph) -> Vec<Vec<f64>> {
+/// The dual at which a node's own entries have this mass, if its neighbours' duals are zero.
+fn own_dual(entries: &[f64], mass: f64, has_zeros: bool) -> f64 {
+    let best = entries.iter().copied().fold(-ABSENT, f64::max);
+    if has_zeros || best <= -ABSENT / 2.0 {
+        return rise_to_mass(entries, mass).max(0.0);
+    }
+    let floor = best - mass;
+    floor + rise_to_mass(&entries.iter().map(|entry| entry - floor).collect::<Vec<_>>(), mass)
+}
+
+/// The entries of evenly spread nodes, each by falling size: those above the zeros, or else above the node's least.
+fn sampled_rows(graph: &Graph, unstored: Unstored) -> Vec<Vec<f64>> {
     let stride = graph.column_nodes().end.div_ceil(SAMPLED_ROWS);
     let sorted = |(_, _, entries): (usize, &[u32], &[f64])| {
-        let mut positive: Vec<f64> = entries.iter().copied().filter(|&entry| entry > 0.0).collect();
+        let allowed = entries.iter().copied().filter(|&entry| entry > -ABSENT / 2.0);
+        let base = if unstored == Unstored::Zero { 0.0 } else { allowed.clone().fold(f64::INFINITY, f64::min) };
+        let mut positive: Vec<f64> = allowed.map(|entry| entry - base).filter(|&entry| entry > 0.0).collect();
         positive.sort_unstable_by(|a, b| b.total_cmp(a));
         positive
     };

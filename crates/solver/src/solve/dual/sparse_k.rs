@@ -1,4 +1,4 @@
-//! A K that is mostly zeros, however it is stored, as a graph of its other entries.
+//! A K that is mostly zeros or mostly forbidden, however it is stored, as a graph of its other entries.
 
 use std::borrow::Cow;
 
@@ -6,12 +6,16 @@ use rayon::prelude::*;
 
 use super::cholesky::scramble;
 use super::graph::Graph;
+use super::masses::{ABSENT, Masses};
+use crate::checker::Unstored;
 use crate::checker::float::{Strip, slack_of, strips};
 use crate::{Affinity, Diagonal, Result, Sparse};
 
-/// A dense K of at least this size is mostly zeros if at most this share of a sample of its entries is not zero.
-const LEAST_SIZE: usize = 300;
+/// A dense K with at least this many entries is taken as sparse if at most this share of a sample is not zero,
+const LEAST_ENTRIES: usize = 300 * 300;
 const NONZERO_SHARE: f64 = 0.03;
+/// or at most this share is allowed.
+const ALLOWED_SHARE: f64 = 0.03;
 const SAMPLED_ENTRIES: u64 = 512;
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_TASK: usize = 1024;
@@ -20,36 +24,48 @@ pub struct SparseK<'a> {
     /// K as it was given, which is what the checker reads.
     pub affinity: &'a Affinity<'a>,
     stored: Cow<'a, Sparse<f64>>,
+    /// What the other entries are.
+    pub unstored: Unstored,
 }
 
 impl<'a> SparseK<'a> {
     /// There is none for a kernel, or for a dense K with few zeros. Checks K's entries if there is one.
     pub fn of(affinity: &'a Affinity) -> Result<Option<Self>> {
-        let n = affinity.n();
-        let stored = match (affinity.as_sparse(), affinity.as_dense()) {
-            (Some(sparse), _) => Cow::Borrowed(sparse),
-            (_, Some(values)) if n >= LEAST_SIZE && is_mostly_zeros(values) => {
-                let nonzeros =
-                    |i: usize| (0..).zip(values[i * n..][..n].iter().copied()).filter(|entry| entry.1 != 0.0);
-                Cow::Owned(Sparse::from_rows([n, n], nonzeros))
+        let shape @ [_, n] = affinity.shape();
+        let without = |values: &[f64], usual: f64| {
+            let row = |i: usize| values[i * n..][..n].iter().map(|value| affinity.sign() * value).enumerate();
+            Cow::Owned(Sparse::from_rows(shape, |i| row(i).filter(|entry| entry.1 != usual)))
+        };
+        let (mut stored, unstored) = match (affinity.as_sparse(), affinity.as_dense()) {
+            (Some(sparse), _) => (Cow::Borrowed(sparse), affinity.unstored()),
+            (_, Some(values)) if is_mostly(0.0, values, NONZERO_SHARE) => (without(values, 0.0), Unstored::Zero),
+            (_, Some(values)) if is_mostly(affinity.sign() * f64::NEG_INFINITY, values, ALLOWED_SHARE) => {
+                (without(values, f64::NEG_INFINITY), Unstored::Forbid)
             }
             _ => return Ok(None),
         };
-        affinity.check_entries()?;
-        Ok(Some(Self { affinity, stored }))
+        affinity.check_entries_or_masks()?;
+        if unstored == Unstored::Forbid && affinity.diagonal() == Diagonal::Zero {
+            stored = Cow::Owned(with_zero_diagonal(&stored));
+        }
+        Ok(Some(Self { affinity, stored, unstored }))
     }
 
-    /// The stored entries, as a graph whose floors are zero.
-    pub fn graph(&self) -> Graph {
-        let sides = if is_symmetric(&self.stored) { 1 } else { 2 };
-        self.graph_above(&vec![0.0; sides * self.affinity.n()])
+    /// The first floors, one for each node. They are zero unless the node is absent.
+    pub fn first_floors(&self, masses: &Masses) -> Vec<f64> {
+        let is_shared = masses.is_symmetric() && is_symmetric(&self.stored);
+        masses.first_duals(if is_shared { self.affinity.n() } else { masses.weights().len() })
     }
 
-    /// K's stored entries less these floors, one for each node. A diagonal that is not kept counts as unstored.
+    /// K's stored entries less these floors, one for each node. A diagonal that is not kept counts as unstored, if that
+    /// means the same.
     pub fn graph_above(&self, floors: &[f64]) -> Graph {
-        let (k, n) = (&self.stored, self.affinity.n());
+        let (k, [m, n]) = (&self.stored, self.affinity.shape());
         let column_floors = &floors[floors.len() - n..];
-        let is_diagonal_kept = self.affinity.diagonal() == Diagonal::Keep;
+        let is_diagonal_kept = matches!(
+            (self.affinity.diagonal(), self.unstored),
+            (Diagonal::Keep, _) | (Diagonal::Zero, Unstored::Forbid)
+        );
         let strip = |rows: std::ops::Range<usize>| {
             let entries = k.parts().0[rows.end] - k.parts().0[rows.start];
             let (mut columns, mut slack) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
@@ -59,21 +75,32 @@ impl<'a> SparseK<'a> {
                     k.row(i).0.iter().zip(k.row(i).1).filter(|(j, _)| is_diagonal_kept || **j as usize != i)
                 {
                     columns.push(j);
-                    slack.push(slack_of(entry, floors[i], column_floors[j as usize]));
+                    // A forbidden pair stays listed, so that it is not taken for a zero.
+                    slack.push(slack_of(entry.max(-ABSENT), floors[i], column_floors[j as usize]));
                 }
                 starts.push(columns.len());
             }
             Strip { first_row: rows.start, slack: Sparse::from_sorted(n, starts, columns, slack) }
         };
-        let by_rows = strips(n).into_par_iter().map(strip).collect::<Vec<_>>().into();
-        if floors.len() > n { Graph::bipartite(by_rows) } else { Graph::symmetric(by_rows) }
+        let by_rows = strips(m).into_par_iter().map(strip).collect::<Vec<_>>().into();
+        if floors.len() > m { Graph::bipartite(by_rows) } else { Graph::symmetric(by_rows) }
     }
 }
 
-fn is_mostly_zeros(values: &[f64]) -> bool {
+/// Whether a large matrix has this value in all but a share of its entries.
+fn is_mostly(usual: f64, values: &[f64], share: f64) -> bool {
     let sample = (0..SAMPLED_ENTRIES).map(|draw| values[(scramble(draw) % values.len() as u64) as usize]);
     // Taking no more than are needed ends the sample at once for an ordinary K.
-    sample.filter(|&entry| entry != 0.0).nth((NONZERO_SHARE * SAMPLED_ENTRIES as f64) as usize).is_none()
+    values.len() >= LEAST_ENTRIES
+        && sample.filter(|&entry| entry != usual).nth((share * SAMPLED_ENTRIES as f64) as usize).is_none()
+}
+
+fn with_zero_diagonal(k: &Sparse<f64>) -> Sparse<f64> {
+    Sparse::from_rows(k.shape(), |i| {
+        let stored = k.row(i).0.iter().zip(k.row(i).1).map(|(&j, &entry)| (j as usize, entry));
+        let earlier = stored.clone().filter(move |entry| entry.0 < i);
+        earlier.chain([(i, 0.0)]).chain(stored.filter(move |entry| entry.0 > i))
+    })
 }
 
 /// Whether the hashes of the entries above the diagonal add up to those below it. It reads K once, in order.

@@ -1,14 +1,10 @@
 //! First duals for a dense K or a kernel, and how far each may still be off, from a few sweeps.
 
-use std::borrow::Cow;
-
-use rayon::prelude::*;
-
 use super::capacity;
-use super::sweep::Sweep;
+use super::masses::{ABSENT, Masses};
+use super::sweep::Sweeper;
 use super::threshold::{Quota, SAMPLED, SHARE_OF_MASS, Threshold, entry_scale, median};
-use crate::checker::affinity::Kernel;
-use crate::checker::float::Ceilings;
+use crate::checker::float::keep_products;
 use crate::{Affinity, Monitor, Result};
 
 const MAX_SWEEPS: usize = 8;
@@ -31,10 +27,8 @@ const LEAST_START: f64 = 1e-6;
 /// A margin is this many times a dual's expected error, and at least this share of a typical excess.
 const MARGIN_PER_ERROR: f64 = 5.0;
 const LEAST_MARGIN: f64 = 0.01;
-/// K is kept while the duals are estimated if it is at most this many times the size of the points.
-const STORED_PER_COORDINATE: usize = 8;
-/// Its products are computed this many rows at a time.
-const PRODUCT_ROWS: usize = 256;
+/// A kernel's products are kept if there are at most this many for each coordinate of the points.
+const KEPT_PER_COORDINATE: usize = 16;
 /// This many rows are compared with their mirror images, which may differ by this share.
 const MIRRORED_ROWS: usize = 48;
 const MIRROR_TOLERANCE: f64 = 1e-13;
@@ -50,26 +44,27 @@ pub struct Start {
 }
 
 pub struct Estimator<'a> {
-    /// K, or a matrix within rounding of it that is cheaper to sweep.
-    affinity: Cow<'a, Affinity<'a>>,
+    affinity: &'a Affinity<'a>,
+    masses: &'a Masses,
+    sweeper: Sweeper<'a>,
     is_symmetric: bool,
     duals: Vec<f64>,
     /// Each node's threshold in the last sweep.
     thresholds: Vec<Threshold>,
     /// The spread of the last moves, in typical active excesses.
     movement: f64,
-    monitor: &'a Monitor,
 }
 
 impl<'a> Estimator<'a> {
-    pub fn new(affinity: &'a Affinity, monitor: &'a Monitor) -> Result<Self> {
-        let is_symmetric = affinity.as_kernel().is_some() || sample_is_symmetric(affinity);
-        let duals = vec![0.0; affinity.n() * if is_symmetric { 1 } else { 2 }];
-        let affinity = match affinity.as_kernel().filter(|kernel| is_worth_storing(kernel)) {
-            Some(kernel) => Cow::Owned(Affinity::dense(products(kernel, monitor)?, affinity.diagonal())?),
-            None => Cow::Borrowed(affinity),
-        };
-        Ok(Self { affinity, is_symmetric, duals, thresholds: Vec::new(), movement: f64::INFINITY, monitor })
+    pub fn new(affinity: &'a Affinity, masses: &'a Masses, monitor: &'a Monitor) -> Result<Self> {
+        let is_symmetric = masses.is_symmetric()
+            && affinity.as_kernel().map_or_else(|| sample_is_symmetric(affinity), |kernel| kernel.targets.is_none());
+        let duals = masses.first_duals(if is_symmetric { affinity.n() } else { masses.weights().len() });
+        if is_worth_keeping(affinity) {
+            keep_products(affinity, monitor)?;
+        }
+        let sweeper = Sweeper::new(affinity, monitor)?;
+        Ok(Self { affinity, masses, sweeper, is_symmetric, duals, thresholds: Vec::new(), movement: f64::INFINITY })
     }
 
     /// A start for t, or for a larger t from which to approach it.
@@ -78,7 +73,8 @@ impl<'a> Estimator<'a> {
         // Loops hold their duals in place, so an answer near the identity is easy however sparse it is.
         let n = self.affinity.n();
         let loops = (0..).zip(&self.thresholds[..n]).filter(|(i, row)| row.sampled().contains(i)).count();
-        if self.active_pairs() as f64 > FEW_PAIRS * n as f64 || loops as f64 >= LOOPED_SHARE * n as f64 {
+        if self.active_pairs() as f64 > FEW_PAIRS * self.masses.size() as f64 || loops as f64 >= LOOPED_SHARE * n as f64
+        {
             return self.settle(t);
         }
         let t = self.typical_mass(COMFORTABLE_PAIRS)?.max(t);
@@ -100,7 +96,7 @@ impl<'a> Estimator<'a> {
 
     /// The median mass of a row's best `count` entries above its next one, over the rows where they do not all tie.
     fn typical_mass(&mut self, count: usize) -> Result<f64> {
-        let count = count.min(self.affinity.n().saturating_sub(2)).max(1);
+        let count = count.min(self.affinity.shape()[1].saturating_sub(2)).max(1);
         self.sweep(Quota::Count(count))?;
         // A row falls short of the count where its next entries tie. At its whole mass they would all become active.
         let mass = |node: &Threshold| if node.count < count { SHARE_OF_MASS * node.mass } else { node.mass };
@@ -109,7 +105,7 @@ impl<'a> Estimator<'a> {
 
     /// Sweeps until the duals settle. Where rows compete for the same columns that is slow, and a larger t helps.
     fn settle(mut self, mut t: f64) -> Result<Start> {
-        let n = self.affinity.n();
+        let n = self.masses.size();
         let is_dense = self.affinity.as_dense().is_some();
         let mut affordable =
             n * if is_dense { (n / AFFORDABLE_PAIRS).max(2 * AFFORDABLE_PAIRS) } else { AFFORDABLE_PAIRS };
@@ -132,18 +128,15 @@ impl<'a> Estimator<'a> {
     }
 
     fn sweep(&mut self, quota: Quota) -> Result<()> {
-        let n = self.affinity.n();
+        let [m, n] = self.affinity.shape();
         let old_columns = &self.duals[self.duals.len() - n..];
-        let is_first = self.thresholds.is_empty();
-        let sweep = Sweep { affinity: &self.affinity, duals: old_columns, quota, is_first, monitor: self.monitor };
-        let mut thresholds = sweep.rows()?;
+        let mut thresholds = self.sweeper.side(true, old_columns, self.masses.rows(), quota)?;
         let mut duals: Vec<f64> = thresholds.iter().map(|row| row.value).collect();
-        match self.affinity.as_dense().filter(|_| !self.is_symmetric) {
-            Some(values) => {
-                thresholds.extend(Sweep { duals: &duals, ..sweep }.columns(values)?);
-                duals.extend(thresholds[n..].iter().map(|column| column.value));
-            }
-            None => give_back_half(&mut duals, old_columns, &thresholds),
+        if self.is_symmetric {
+            give_back_half(&mut duals, old_columns, &thresholds);
+        } else {
+            thresholds.extend(self.sweeper.side(false, &duals, self.masses.columns(), quota)?);
+            duals.extend(thresholds[m..].iter().map(|column| column.value));
         }
         let columns = duals.len() - n..;
         self.movement = spread_of_moves(old_columns, &duals[columns.clone()], &thresholds[columns]);
@@ -154,13 +147,16 @@ impl<'a> Estimator<'a> {
 
     /// A row averages its neighbours' errors, so its own is about the movement over the root of their number.
     fn into_start(self, t: f64) -> Start {
-        let margin = |node: &Threshold| {
+        let typical_count = (self.active_pairs() as f64 / self.masses.size() as f64).max(1.0);
+        let margin = |(node, &weight): (&Threshold, &f64)| {
             let count = node.count.max(1) as f64;
+            // A light node moves with its neighbours.
+            let excess = t * if weight < 1.0 { (weight / count).max(1.0 / typical_count) } else { weight / count };
             // The second term is the variance of half a sample's mean; see `give_back_half`.
             let error = self.movement.min(1.0) * (1.0 / count + 0.25 / SAMPLED as f64).sqrt();
-            t / count * (MARGIN_PER_ERROR * error + LEAST_MARGIN + 1.0 / count)
+            excess * (MARGIN_PER_ERROR * error + LEAST_MARGIN + 1.0 / count)
         };
-        let margins = self.thresholds.iter().map(margin).collect();
+        let margins = self.thresholds.iter().zip(self.masses.weights()).map(margin).collect();
         Start { t, margins, active_pairs: self.active_pairs(), duals: self.duals }
     }
 }
@@ -178,35 +174,18 @@ fn give_back_half(duals: &mut [f64], old: &[f64], thresholds: &[Threshold]) {
 
 /// In units of each column's mean excess. A move common to all columns changes no row's choice, so it does not count.
 fn spread_of_moves(old: &[f64], new: &[f64], thresholds: &[Threshold]) -> f64 {
-    let n = old.len() as f64;
-    let moves = || new.iter().zip(old).map(|(new, old)| new - old);
-    let mean = moves().sum::<f64>() / n;
-    let relative = moves().zip(thresholds).map(|(moved, column)| (moved - mean) * column.count as f64 / column.mass);
+    let present = || new.iter().zip(old).zip(thresholds).filter(|((new, _), _)| **new != ABSENT);
+    let n = present().count() as f64;
+    let mean = present().map(|((new, old), _)| new - old).sum::<f64>() / n;
+    let relative = present().map(|((new, old), column)| (new - old - mean) * column.count as f64 / column.mass);
     (relative.map(|x| (x * x).min(LARGEST_MOVE * LARGEST_MOVE)).sum::<f64>() / n).sqrt()
 }
 
-/// In high dimensions each pass is costly, while K is not much larger than the points.
-fn is_worth_storing(kernel: &Kernel) -> bool {
-    let n = kernel.n();
-    n * n <= STORED_PER_COORDINATE * kernel.points.stored().len() && n * n <= capacity::max_pairs_among(n)
-}
-
-/// Upper bounds on all of a kernel's entries, row by row.
-fn products(kernel: &Kernel, monitor: &Monitor) -> Result<Vec<f64>> {
-    let n = kernel.n();
-    let ceilings = Ceilings::new(kernel);
-    let mut entries = vec![0.0; n * n];
-    monitor.begin("multiplying points", n);
-    entries.par_chunks_mut(PRODUCT_ROWS * n).enumerate().try_for_each(|(strip, tile)| {
-        let rows = PRODUCT_ROWS * strip..PRODUCT_ROWS * strip + tile.len() / n;
-        ceilings.multiply(rows.clone(), 0..n, tile);
-        for (i, row) in rows.clone().zip(tile.chunks_mut(n)) {
-            ceilings.raise(i, 0..n, row);
-            row[i] = kernel.entry(i, i);
-        }
-        monitor.advance(rows.len())
-    })?;
-    Ok(entries)
+/// In high dimensions each pass is costly, while the products are not much larger than the points.
+fn is_worth_keeping(affinity: &Affinity) -> bool {
+    let Some(kernel) = affinity.as_kernel().filter(|kernel| kernel.targets.is_none()) else { return false };
+    let pairs = kernel.n() * kernel.n();
+    pairs <= KEPT_PER_COORDINATE * kernel.points.stored().len() && pairs <= capacity::max_pairs_among(affinity.shape())
 }
 
 /// Whether a few entries, near the diagonal and far from it, match their mirror images. The screen is tested later.
@@ -214,7 +193,8 @@ fn sample_is_symmetric(affinity: &Affinity) -> bool {
     let n = affinity.n();
     let rows = n.min(MIRRORED_ROWS);
     let is_mirrored = |i: usize, j: usize| {
-        (affinity.entry(i, j) - affinity.entry(j, i)).abs() <= MIRROR_TOLERANCE * affinity.entry(i, j).abs()
+        let (entry, mirrored) = (affinity.entry(i, j), affinity.entry(j, i));
+        entry == mirrored || (entry - mirrored).abs() < MIRROR_TOLERANCE * entry.abs()
     };
     (0..rows).map(|k| k * n / rows).all(|i| is_mirrored(i, (i + 1) % n) && is_mirrored(i, (7 * i + n / 2) % n))
 }

@@ -3,7 +3,7 @@
 //! A row's threshold among some of its entries is a lower bound on its threshold among all. So each row's floor rises
 //! as its scan goes on, and few entries are ever looked at twice.
 
-use crate::checker::MAX_MAGNITUDE;
+use super::masses::ABSENT;
 use crate::checker::float::Hits;
 use crate::checker::sums::sum_over;
 
@@ -35,14 +35,14 @@ const LEAST_SCALE: f64 = 1e-6;
 /// What a row's entries above its threshold should come to.
 #[derive(Clone, Copy, Debug)]
 pub enum Quota {
-    /// This sum of excesses.
+    /// This sum of excesses, times the row's weight.
     Mass(f64),
     /// This number of entries.
     Count(usize),
 }
 
 /// A row's threshold, and its entries above it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Threshold {
     pub value: f64,
     pub mass: f64,
@@ -63,6 +63,7 @@ impl Threshold {
 pub struct ThresholdFinder<'a, F> {
     entry: F,
     duals: &'a [f64],
+    weights: &'a [f64],
     quota: Quota,
     pub thresholds: Vec<Threshold>,
     /// The rows whose guessed floor was too high. They must be scanned again, alone.
@@ -78,11 +79,12 @@ pub struct ThresholdFinder<'a, F> {
 }
 
 impl<'a, F: Fn(usize, usize) -> f64> ThresholdFinder<'a, F> {
-    /// `entry(row, column)` reads K, and `duals` are the columns'.
-    pub fn new(entry: F, duals: &'a [f64], quota: Quota) -> Self {
+    /// `entry(row, column)` reads K, or is −∞ for a forbidden pair. `duals` are the columns', and `weights` the rows'.
+    pub fn new(entry: F, duals: &'a [f64], weights: &'a [f64], quota: Quota) -> Self {
         Self {
             entry,
             duals,
+            weights,
             quota,
             thresholds: Vec::new(),
             misjudged: Vec::new(),
@@ -98,17 +100,24 @@ impl<'a, F: Fn(usize, usize) -> f64> ThresholdFinder<'a, F> {
         (self.entry)(row, column) - self.duals[column]
     }
 
+    fn quota_of(&self, row: usize) -> Quota {
+        if let Quota::Mass(mass) = self.quota { Quota::Mass(mass * self.weights[row]) } else { self.quota }
+    }
+
     /// A guess from the rows before, or else a lower bound from the few entries after the diagonal.
     #[inline(always)]
     pub fn first_floor(&mut self, row: usize) -> f64 {
-        let n = self.duals.len();
-        let near = |count: usize| (1..=count.min(n - 1).max(1)).map(|gap| self.reduced(row, (row + gap) % n));
-        let bound = match self.quota {
-            Quota::Mass(mass) => near(1).sum::<f64>() - mass,
-            Quota::Count(count) => near(count + 1).fold(f64::INFINITY, f64::min),
-        };
+        if self.weights[row] == 0.0 {
+            return ABSENT;
+        }
+        let (n, origin) = (self.duals.len(), diagonal_of(row, self.weights.len(), self.duals.len()));
         // The scan reports an entry that is out of range; until then, any finite floor will do.
-        let floor = if bound.abs() < MAX_MAGNITUDE * 1e20 { just_below(bound) } else { 0.0 };
+        let near = (1..=n).map(|gap| self.reduced(row, (origin + gap) % n)).filter(|entry| entry.abs() < ABSENT / 2.0);
+        let bound = match self.quota_of(row) {
+            Quota::Mass(mass) => near.take(1).sum::<f64>() - mass,
+            Quota::Count(count) => near.take(count + 1).reduce(f64::min).unwrap_or(0.0),
+        };
+        let floor = just_below(bound);
         let guess = self.trend - GUESS_DEVIATIONS * self.deviation;
         self.guess = (guess > floor && self.thresholds.len() > ROWS_BEFORE_GUESSING).then_some(guess);
         self.guess.unwrap_or(floor)
@@ -126,8 +135,11 @@ impl<'a, F: Fn(usize, usize) -> f64> ThresholdFinder<'a, F> {
     /// Records the threshold of a row whose scan is over.
     #[inline(always)]
     pub fn finish(&mut self, row: usize, hits: &mut Hits) {
+        if self.weights[row] == 0.0 {
+            return self.thresholds.push(Threshold { value: ABSENT, ..Threshold::default() });
+        }
         self.prune(row, hits);
-        if matches!(self.quota, Quota::Count(_)) && hits.floor < 0.0 {
+        if matches!(self.quota, Quota::Count(_)) && hits.floor < 0.0 && !hits.columns.is_empty() {
             self.leave_out_forbidden(row, hits);
         }
         let count = hits.columns.len();
@@ -155,11 +167,11 @@ impl<'a, F: Fn(usize, usize) -> f64> ThresholdFinder<'a, F> {
     /// Raises the floor, and keeps the entries that still reach it.
     #[inline(always)]
     fn prune(&mut self, row: usize, hits: &mut Hits) {
-        let mut rise = self.rise(&hits.slack);
+        let mut rise = self.rise(row, &hits.slack);
         let mass = if let Quota::Mass(mass) = self.quota { mass } else { 0.0 };
         if rise > CANCELLATION * ((hits.floor + rise).abs() + mass) {
             self.measure_again(row, hits);
-            rise = self.rise(&hits.slack);
+            rise = self.rise(row, &hits.slack);
         }
         hits.floor += rise;
         let (columns, slack) = (&mut hits.columns[..], &mut hits.slack[..]);
@@ -177,9 +189,9 @@ impl<'a, F: Fn(usize, usize) -> f64> ThresholdFinder<'a, F> {
     #[cold]
     fn measure_again(&mut self, row: usize, hits: &mut Hits) {
         let reduced: Vec<f64> = hits.columns.iter().map(|&j| self.reduced(row, j as usize)).collect();
-        hits.floor = just_below(match self.quota {
+        hits.floor = just_below(match self.quota_of(row) {
             Quota::Mass(mass) => self.nth_largest(&reduced, 0) - mass,
-            Quota::Count(count) => self.nth_largest(&reduced, count),
+            Quota::Count(count) => self.nth_largest(&reduced, count.min(reduced.len() - 1)),
         });
         hits.slack = reduced.iter().map(|value| value - hits.floor).collect();
     }
@@ -204,8 +216,8 @@ impl<'a, F: Fn(usize, usize) -> f64> ThresholdFinder<'a, F> {
 
     /// How far the floor can rise on the evidence of these entries.
     #[inline(always)]
-    fn rise(&mut self, slack: &[f64]) -> f64 {
-        match self.quota {
+    fn rise(&mut self, row: usize, slack: &[f64]) -> f64 {
+        match self.quota_of(row) {
             Quota::Mass(mass) => rise_to_mass(slack, mass),
             Quota::Count(count) if slack.len() <= count => 0.0,
             // To the first entry past the count, and just beyond so that its ties are not met again.
@@ -219,6 +231,11 @@ impl<'a, F: Fn(usize, usize) -> f64> ThresholdFinder<'a, F> {
         self.scratch.extend_from_slice(values);
         *self.scratch.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1
     }
+}
+
+/// The column that lies as far along its side as this row does.
+pub fn diagonal_of(row: usize, rows: usize, columns: usize) -> usize {
+    if rows == columns { row } else { (row as u64 * columns as u64 / rows as u64) as usize }
 }
 
 fn just_below(value: f64) -> f64 {

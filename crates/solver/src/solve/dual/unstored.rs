@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::graph::Graph;
 use super::newton::Unlisted;
+use crate::checker::Unstored;
 use crate::solve::line_search::Slope;
 
 /// Fewer nodes than this among the active zeros make no wall, and may have good reason to lie deep.
@@ -16,6 +17,8 @@ const FEW_IN_WALL: usize = 4;
 pub struct UnstoredZeros {
     /// Each dual is its floor plus its height.
     pub floors: Vec<f64>,
+    /// If the unstored pairs are forbidden, there are no zeros.
+    unstored: Unstored,
     is_diagonal_forbidden: bool,
     active: ActiveZeros,
 }
@@ -42,12 +45,15 @@ struct LowNode {
 }
 
 impl UnstoredZeros {
-    pub fn new(floors: Vec<f64>, is_diagonal_forbidden: bool) -> Self {
-        Self { floors, is_diagonal_forbidden, active: ActiveZeros::default() }
+    pub fn new(floors: Vec<f64>, unstored: Unstored, is_diagonal_forbidden: bool) -> Self {
+        Self { floors, unstored, is_diagonal_forbidden, active: ActiveZeros::default() }
     }
 
     /// The zeros whose excess is above `threshold`.
     pub fn above(&self, threshold: f64, graph: &Graph, heights: &[f64]) -> ActiveZeros {
+        if self.unstored == Unstored::Forbid {
+            return ActiveZeros::default();
+        }
         let sides = [graph.row_nodes(), graph.column_nodes()];
         let lowest = sides.clone().map(|side| self.lowest(side, heights));
         let depth = self.excess(lowest, heights) - threshold;
@@ -180,6 +186,9 @@ impl Unlisted for UnstoredZeros {
     /// The zeros are a wall. If m nodes of one side lie in it, a node of the other that lies t/m deep already has its
     /// whole sum. So no move need go deeper, and one that does would shrink the whole step for its sake.
     fn shorten(&self, graph: &Graph, heights: &[f64], t: f64, step: &[f64]) -> Option<Vec<f64>> {
+        if self.unstored == Unstored::Forbid {
+            return None;
+        }
         let sides = [graph.row_nodes(), graph.column_nodes()];
         let lowest = sides.clone().map(|side| self.lowest(side, heights));
         let depth = self.excess(lowest, heights);

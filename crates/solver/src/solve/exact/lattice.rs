@@ -1,12 +1,14 @@
 //! A rational problem and its approximate duals, all as integer multiples of one unit that can be refined at will.
 
-use dashu::base::{Abs, BitTest};
+use dashu::base::{Abs, BitTest, Gcd};
 use dashu::integer::{IBig, UBig};
 
 use super::support::{Direction, direction};
+use crate::checker::affinity::Source;
 use crate::checker::exact::{Dual, Problem, common_denominator, numerator_over};
-use crate::solve::dual;
+use crate::checker::{Dense, Weights};
 use crate::solve::line_search::Slope;
+use crate::solve::{Target, dual};
 use crate::{Affinity, Diagonal, Error, Eta, Monitor, Rational, Result};
 
 /// The limit on the common denominator of K and η.
@@ -28,17 +30,22 @@ const STRIDE_GROWTH_BITS: usize = 4;
 const MAX_STRIDE_BITS: usize = 400;
 /// A step this near to the whole is whole but for rounding, and only a whole step ends exactly at the optimum.
 const WHOLE_STEP: f64 = 1.0 - 1e-9;
+/// Beside entries from 0 to 1, this forbids its pair. Unlike −∞, it leaves the rounded weights feasible.
+const FORBIDDING: f64 = -1e30;
 /// A ratio is capped at this power of two, which keeps it finite.
 const MAX_RATIO_BITS: i32 = 900;
 
 pub struct Lattice {
-    n: usize,
+    shape: [usize; 2],
+    /// Each node's sum, as a whole multiple of one number, and a row's mean multiple. In DS-D they are all 1.
+    weights: Vec<IBig>,
+    mean_weight: IBig,
     /// The unit is 1/scale.
     scale: UBig,
-    /// For each node, its allowed neighbours and their slack. There are 2n nodes, rows first, unless K is symmetric.
+    /// For each node, its allowed neighbours and their slack. The rows come first. If K is symmetric they are all.
     pairs: Vec<Vec<(usize, IBig)>>,
     duals: Vec<IBig>,
-    /// nη, and the row sum now aimed at, which falls to it in stages.
+    /// The sum of a node of weight 1, which is nη in DS-D; and the one now aimed at, which falls to it in stages.
     target: IBig,
     stage: IBig,
     /// How many stages' worth an unbalanced component may move, as a power of two.
@@ -77,90 +84,121 @@ fn denominator_of(problem: &Problem) -> Result<UBig> {
     Ok(denominator)
 }
 
-/// A row sum as near to `target` as floats can go, and row and column duals for it. All are in the units of `k`.
-fn float_duals(problem: &Problem, k: &[IBig], target: &IBig, monitor: &Monitor) -> Result<(IBig, [Vec<IBig>; 2])> {
-    // K is shifted and scaled into [0, 1], where floats hold the most of it.
-    let least = k.iter().min().cloned().unwrap_or_default();
-    let shifted: Vec<IBig> = k.iter().map(|k| k - &least).collect();
-    let size = largest(&shifted).max(target.clone());
-    let diagonal = if problem.diagonal() == Diagonal::Forbid { Diagonal::Forbid } else { Diagonal::Keep };
-    let rounded = Affinity::dense(shifted.iter().map(|k| ratio(k, &size)).collect::<Vec<_>>(), diagonal)?;
-
-    let stage = (&size >> FLOAT_REACH_BITS).max(target.clone());
-    let eta = Eta::new(ratio(&stage, &size) / problem.n() as f64)?;
-    let certified = dual::solve(&rounded, eta, FLOAT_TOLERANCE, &monitor.quiet())?;
-    let (offset, correction) = (&certified.dual().offset, &certified.dual().correction);
-    let side = |offsets: &[f64], corrections: &[f64]| -> Vec<IBig> {
-        offsets.iter().zip(corrections).map(|(&a, &x)| times(&size, a) + times(&size, x) + (&least >> 1)).collect()
-    };
-    Ok((stage, [side(&offset.rows, &correction.rows), side(&offset.columns, &correction.columns)]))
+/// The sums as whole multiples of the largest number that divides them all, and that number.
+fn whole_weights(problem: &Problem) -> (Vec<IBig>, Rational) {
+    let sums = || problem.sums().into_iter().flatten();
+    let denominator = common_denominator(sums());
+    let counts: Vec<IBig> = sums().map(|sum| numerator_over(sum, &denominator)).collect();
+    let divisor = counts.iter().filter(|count| !count.is_zero()).fold(UBig::ZERO, |divisor, count| divisor.gcd(count));
+    (counts.iter().map(|count| count / &divisor).collect(), Rational::from_parts(divisor.into(), denominator))
 }
 
 impl Lattice {
     pub fn new(problem: &Problem, monitor: &Monitor) -> Result<Self> {
-        let n = problem.n();
-        let scale = denominator_of(problem)? << GUARD_BITS;
+        let shape @ [m, n] = problem.shape();
+        let (mut weights, unit) = whole_weights(problem);
+        let mean_weight = (weights[..m].iter().sum::<IBig>() / m.max(n)).max(IBig::ONE);
+        let unit_sum = problem.eta() * unit;
+        let scale = (denominator_of(problem)? * unit_sum.denominator()) << GUARD_BITS;
         let k: Vec<IBig> = problem.entries().iter().map(|k| numerator_over(k, &scale)).collect();
-        let target = numerator_over(problem.eta(), &scale) * n;
-        let columns = if problem.is_symmetric() { 0 } else { n };
-        let pairs_of = |node: usize| {
-            let pair = |other: usize| {
-                if node < n { (columns + other, node * n + other) } else { (other, other * n + node - n) }
-            };
-            (0..n)
-                .filter(|&other| problem.allows(node % n, other))
-                .map(pair)
-                .map(|(to, at)| (to, k[at].clone()))
-                .collect()
-        };
-        let pairs = (0..n + columns).map(pairs_of).collect();
+        let target = numerator_over(&unit_sum, &scale);
 
-        let (stage, [u, v]) = float_duals(problem, &k, &target, monitor)?;
-        let start = if columns == 0 { u.iter().zip(&v).map(|(u, v)| (u + v) >> 1).collect() } else { [u, v].concat() };
-        let mut lattice = Self { n, scale, pairs, duals: vec![IBig::ZERO; n + columns], target, stage, stride_bits: 0 };
-        lattice.move_by(&start);
+        // A node of weight zero has no pairs here.
+        let first_column = if problem.is_symmetric() { 0 } else { m };
+        let mut pairs = vec![Vec::new(); first_column + n];
+        for (i, j) in (0..m * n).map(|at| (at / n, at % n)) {
+            if problem.allows(i, j) && !weights[i].is_zero() && !weights[m + j].is_zero() {
+                pairs[i].push((first_column + j, k[i * n + j].clone()));
+                pairs[first_column + j].extend((first_column > 0).then(|| (i, k[i * n + j].clone())));
+            }
+        }
+        weights.truncate(pairs.len());
+        let (duals, stage) = (vec![IBig::ZERO; pairs.len()], target.clone());
+        let mut lattice = Self { shape, weights, mean_weight, scale, pairs, duals, target, stage, stride_bits: 0 };
+        lattice.start_in_floats(problem, &k, monitor)?;
         Ok(lattice)
+    }
+
+    /// Moves to the duals for a stage that is as near to the target as floats can go.
+    fn start_in_floats(&mut self, problem: &Problem, k: &[IBig], monitor: &Monitor) -> Result<()> {
+        // K is shifted and scaled into [0, 1], where floats hold the most of it.
+        let ([m, n], least) = (self.shape, k.iter().min().cloned().unwrap_or_default());
+        let shifted: Vec<IBig> = k.iter().map(|k| k - &least).collect();
+        let size = largest(&shifted).max(self.typical_sum());
+        self.stage = ((&size >> FLOAT_REACH_BITS) / &self.mean_weight).max(self.target.clone());
+
+        let entry = |(at, k)| if problem.allows(at / n, at % n) { ratio(k, &size) } else { FORBIDDING };
+        let source = Source::Matrix(Dense::new(m, n, shifted.iter().enumerate().map(entry).collect::<Vec<_>>()).into());
+        let total: IBig = self.weights[..m].iter().sum();
+        let rounded = if problem.is_transport() {
+            let shares = |side: &[IBig]| Some(side.iter().map(|weight| ratio(weight, &total)).collect());
+            let weights = Weights { a: shares(&self.weights[..m]), b: shares(&self.weights[self.weights.len() - n..]) };
+            Affinity::transport(source, Diagonal::Keep, weights)?
+        } else {
+            Affinity::new(
+                source,
+                if problem.diagonal() == Diagonal::Forbid { Diagonal::Forbid } else { Diagonal::Keep },
+            )?
+        };
+        let eta = Eta::new(ratio(&(&self.stage * total), &size) / rounded.marginals().total())?;
+        let (_, certified) = dual::solve(&rounded, Target::Eta(eta), FLOAT_TOLERANCE, &monitor.quiet())?;
+
+        let (offset, correction) = (&certified.dual().offset, &certified.dual().correction);
+        let side = |offsets: &[f64], corrections: &[f64]| -> Vec<IBig> {
+            offsets.iter().zip(corrections).map(|(&a, &x)| times(&size, a) + times(&size, x) + (&least >> 1)).collect()
+        };
+        let [u, v] = [side(&offset.rows, &correction.rows), side(&offset.columns, &correction.columns)];
+        let is_shared = self.duals.len() == m;
+        self.move_by(&if is_shared { u.iter().zip(&v).map(|(u, v)| (u + v) >> 1).collect() } else { [u, v].concat() });
+        Ok(())
+    }
+
+    /// The sum now aimed at by a node of the mean weight.
+    fn typical_sum(&self) -> IBig {
+        &self.stage * &self.mean_weight
     }
 
     /// The duals that are exactly right if the pairs now active, or nearly so, are the support and its ties.
     /// `None` while the present duals are too rough for that to be likely.
     pub fn guess(&self) -> Option<Dual> {
         let doubt = self.largest_residual();
-        if &doubt << GUESSING_BITS > self.stage {
+        if &doubt << GUESSING_BITS > self.typical_sum() {
             return None;
         }
         let threshold = -((doubt + 1u8) << TIE_BITS);
         let (neighbours, residual) = self.support(&threshold, &self.target);
-        let Direction::Newton { moves, denominator, slides } = direction(&neighbours, residual)? else { return None };
+        let Direction::Newton { moves, denominator, slides } = direction(&neighbours, &self.weights, residual)? else {
+            return None;
+        };
         let unit = &denominator * &self.scale;
         let dual = |(x, step): (&IBig, IBig)| Rational::from_parts(x * &denominator + step, unit.clone());
         let mut duals: Vec<Rational> = self.duals.iter().zip(moves).map(dual).collect();
         // Where the duals are not unique, choose short ones that keep clear of every inactive pair.
         for members in slides {
             let slack = members.iter().flat_map(|&(node, _)| &self.pairs[node]).map(|pair| &pair.1);
-            let clearance = slack.filter(|slack| **slack <= threshold).max().map_or(self.stage.clone(), |slack| -slack);
+            let clearance = slack.filter(|slack| **slack <= threshold).max().map_or(self.typical_sum(), |slack| -slack);
             let root = &duals[members[0].0];
             // Two components may slide towards each other, so each takes only a quarter of the clearance.
             let leeway = Rational::from_parts(clearance, &self.scale << 2);
             let shift = Rational::simplest_in(root - &leeway, root + &leeway) - root;
             members.iter().for_each(|&(node, side)| duals[node] += &shift * IBig::from(side));
         }
-        Some(Dual { u: duals[..self.n].to_vec(), v: duals[duals.len() - self.n..].to_vec() })
+        Some(Dual { u: duals[..self.shape[0]].to_vec(), v: duals[duals.len() - self.shape[1]..].to_vec() })
     }
 
     /// One Newton step with a line search, for the next stage if this one is solved.
     pub fn improve(&mut self) {
-        if self.largest_residual() << SOLVED_BITS < self.stage {
+        if self.largest_residual() << SOLVED_BITS < self.typical_sum() {
             self.stage = (&self.stage >> STAGE_BITS).max(self.target.clone());
         }
         self.refine(GUARD_BITS.saturating_sub(self.largest_residual().bit_len()));
         let (neighbours, residual) = self.support(&IBig::ZERO, &self.stage);
-        let step: Vec<IBig> = match direction(&neighbours, residual.clone()) {
+        let step: Vec<IBig> = match direction(&neighbours, &self.weights, residual.clone()) {
             Some(Direction::Newton { moves, denominator, .. }) => {
                 moves.into_iter().map(|step| step / &denominator).collect()
             }
             Some(Direction::Unbalanced(signs)) => {
-                signs.into_iter().map(|sign| (&self.stage << self.stride_bits) * sign).collect()
+                signs.into_iter().map(|sign| (self.typical_sum() << self.stride_bits) * sign).collect()
             }
             None => residual.clone(),
         };
@@ -184,13 +222,13 @@ impl Lattice {
         largest(&self.support(&IBig::ZERO, &self.stage).1)
     }
 
-    /// The pairs with slack above `threshold`, and each node's sum over them less `required`.
+    /// The pairs with slack above `threshold`, and each node's sum over them less its weight times `required`.
     fn support(&self, threshold: &IBig, required: &IBig) -> (Vec<Vec<usize>>, Vec<IBig>) {
-        let of_node = |pairs: &Vec<(usize, IBig)>| {
+        let of_node = |(pairs, weight): (&Vec<(usize, IBig)>, &IBig)| {
             let chosen = pairs.iter().filter(|pair| pair.1 > *threshold);
-            (chosen.clone().map(|pair| pair.0).collect(), chosen.map(|pair| &pair.1).sum::<IBig>() - required)
+            (chosen.clone().map(|pair| pair.0).collect(), chosen.map(|pair| &pair.1).sum::<IBig>() - required * weight)
         };
-        self.pairs.iter().map(of_node).unzip()
+        self.pairs.iter().zip(&self.weights).map(of_node).unzip()
     }
 
     fn move_by(&mut self, step: &[IBig]) {

@@ -8,12 +8,12 @@ pub enum Direction {
     /// The move, as numerators over one denominator, after which every node's sum over the support is right.
     /// Each bipartite component's root does not move; the component can slide, by ± one amount, to no effect.
     Newton { moves: Vec<IBig>, denominator: UBig, slides: Vec<Vec<(usize, i8)>> },
-    /// There is none, as a bipartite component has unequal sides. These signs move such components towards new pairs.
+    /// There is none, as a bipartite component has sides of unequal weight. These signs move such components towards new pairs.
     Unbalanced(Vec<i8>),
 }
 
 /// `neighbours` lists each node's pairs, and `residual` is its sum over them less the sum required.
-pub fn direction(neighbours: &[Vec<usize>], residual: Vec<IBig>) -> Option<Direction> {
+pub fn direction(neighbours: &[Vec<usize>], weights: &[IBig], residual: Vec<IBig>) -> Option<Direction> {
     let nodes = neighbours.len();
     let (mut side, mut escape, mut free) = (vec![0i8; nodes], vec![0i8; nodes], Vec::new());
     let mut slides = Vec::new();
@@ -22,9 +22,9 @@ pub fn direction(neighbours: &[Vec<usize>], residual: Vec<IBig>) -> Option<Direc
             continue;
         }
         let (members, is_bipartite) = colour(neighbours, root, &mut side);
-        let surplus: i32 = members.iter().map(|&node| i32::from(side[node])).sum();
+        let surplus: IBig = members.iter().map(|&node| &weights[node] * side[node]).sum();
         if is_bipartite {
-            members.iter().for_each(|&node| escape[node] = -side[node] * surplus.signum() as i8);
+            members.iter().for_each(|&node| escape[node] = -side[node] * surplus.cmp(&IBig::ZERO) as i8);
             slides.push(members.iter().map(|&node| (node, side[node])).collect());
         }
         // A bipartite component has one null vector, which holding its root still removes.

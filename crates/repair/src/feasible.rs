@@ -1,0 +1,96 @@
+//! Whether the allowed pairs admit a matrix with the required sums, and if not, which rows cannot be served.
+
+use dashu::integer::UBig;
+use dsverify_checker::exact::{Problem, common_denominator, numerator_over};
+use dsverify_checker::{Affinity, Diagonal, Error, Monitor, Rational, Sparse, Unstored};
+
+use crate::flow::{Pairs, Shortfall, saturate};
+
+/// A cost that is this many times a small one is meant to forbid its pair, so a plan avoids it if it can.
+const FORBIDDING: f64 = 1e9;
+/// The small cost is the least of this many that are not zero.
+const SAMPLED_ENTRIES: usize = 64;
+/// A message lists this many rows or columns.
+const LISTED: usize = 8;
+/// Weights that differ by less than this share were probably meant to be equal.
+const ROUNDING: f64 = 1e-6;
+
+/// Shows the checker a feasible matrix, or refuses the problem.
+pub fn prove_feasible(affinity: &Affinity, monitor: &Monitor) -> Result<(), Error> {
+    if affinity.feasible_pairs().is_none() {
+        affinity.accept_feasible(&plan(affinity, monitor)?);
+    }
+    Ok(())
+}
+
+/// A feasible matrix, in whole numbers of the marginals' unit.
+pub(crate) fn plan(affinity: &Affinity, monitor: &Monitor) -> Result<Sparse<UBig>, Error> {
+    let (shape, marginals) = (affinity.shape(), affinity.marginals());
+    let sums = || (0..marginals.nodes()).map(|node| marginals.count(node).clone()).collect();
+    let stored = affinity.as_sparse().filter(|_| affinity.unstored() == Unstored::Forbid);
+    let listed = stored.map(|k| with_diagonal(k, affinity.diagonal()));
+
+    // The interval for a transport problem's objective grows with the costs of the plan's pairs.
+    if affinity.is_transport() && affinity.as_kernel().is_none() {
+        let least_entry = -FORBIDDING * small_size(affinity);
+        let allows = |i, j| affinity.diagonal().allows(i, j) && affinity.entry(i, j) > least_entry;
+        if let Ok(plan) = saturate(&Pairs { shape, listed: listed.as_ref(), allows }, sums(), monitor)? {
+            return Ok(plan);
+        }
+    }
+    let pairs = Pairs { shape, listed: listed.as_ref(), allows: |i, j| affinity.allows(i, j) };
+    saturate(&pairs, sums(), monitor)?.map_err(|shortfall| refusal(&shortfall, &marginals.unit()))
+}
+
+/// Refuses a rational problem that has no feasible matrix.
+pub fn check_exactly_feasible(problem: &Problem, monitor: &Monitor) -> Result<(), Error> {
+    let sums = || problem.sums().into_iter().flatten();
+    let denominator = common_denominator(sums());
+    let counts = sums().map(|sum| numerator_over(sum, &denominator).into_parts().1).collect();
+    let pairs = Pairs { shape: problem.shape(), listed: None, allows: |i, j| problem.allows(i, j) };
+    let outcome = saturate(&pairs, counts, monitor)?;
+    outcome.map(drop).map_err(|shortfall| refusal(&shortfall, &(Rational::ONE / denominator)))
+}
+
+/// The stored pairs, and a diagonal that is zeroed.
+fn with_diagonal(k: &Sparse<f64>, diagonal: Diagonal) -> Sparse<()> {
+    if diagonal != Diagonal::Zero {
+        return k.map(|_| ());
+    }
+    Sparse::from_rows(k.shape(), |i| {
+        let stored = k.row(i).0.iter().map(|&j| j as usize);
+        let earlier = stored.clone().filter(move |&j| j < i);
+        earlier.chain([i]).chain(stored.filter(move |&j| j > i)).map(|j| (j, ()))
+    })
+}
+
+/// The size of a small entry of a stored K, which is infinite if the sample has none.
+fn small_size(affinity: &Affinity) -> f64 {
+    let stored = affinity.as_dense().or(affinity.as_sparse().map(|k| k.parts().2)).unwrap_or_default();
+    // An odd stride is less likely to fall in step with the rows.
+    let sample = stored.iter().step_by((stored.len() / SAMPLED_ENTRIES) | 1);
+    sample.map(|entry| entry.abs()).filter(|&size| size > 0.0).fold(f64::INFINITY, f64::min)
+}
+
+fn refusal(Shortfall { rows, columns, supply, demand }: &Shortfall, unit: &Rational) -> Error {
+    let [excess, supply, demand] = [&(supply - demand), supply, demand].map(|count| (unit * count).to_f64().value());
+    let reach = match columns.len() {
+        0 => "may reach no column that has any weight".to_owned(),
+        _ => format!("may reach only {}, which can take {demand:?}", listed("column", columns)),
+    };
+    let advice = if excess < ROUNDING * supply {
+        format!("; the difference of {excess:.1e} may be rounding, so try weights that are whole numbers")
+    } else {
+        String::new()
+    };
+    Error::Unserved(format!("{} (counting from 0) must send {supply:?}, but {reach}{advice}", listed("row", rows)))
+}
+
+fn listed(noun: &str, indices: &[usize]) -> String {
+    let shown: Vec<String> = indices.iter().take(LISTED).map(usize::to_string).collect();
+    match indices.len() {
+        1 => format!("{noun} {}", shown[0]),
+        ..=LISTED => format!("{noun}s {}", shown.join(", ")),
+        count => format!("{noun}s {} and {} more", shown.join(", "), count - LISTED),
+    }
+}

@@ -1,0 +1,64 @@
+//! The arguments that make the input a transport problem.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::Console;
+use crate::checker::Unstored;
+use crate::formats::ReadOptions;
+use crate::jobs::{Input, Number, Table, Transport};
+
+/// The options of `solve` and `check` for the general problem. `--reg` joins the command's group `target`.
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Transport")]
+pub struct TransportArgs {
+    /// In place of --eta: INPUT holds costs M, and P minimises <P, M> + R/2 |P|² with the sums a and b
+    #[arg(long, value_name = "R", group = "target", allow_hyphen_values = true)]
+    reg: Option<String>,
+    /// The rows' weights [default: 1/m each]
+    #[arg(long, value_name = "F")]
+    a: Option<PathBuf>,
+    /// The columns' weights [default: 1/n each]
+    #[arg(long, value_name = "F")]
+    b: Option<PathBuf>,
+    /// With --kernel sqeuclidean, the points of the columns [default: those of INPUT]
+    #[arg(long, value_name = "Y")]
+    to: Option<PathBuf>,
+    /// Whether a sparse matrix's missing entries are zeros, or forbid their pairs [default: zero, but none with --reg]
+    #[arg(long, value_parser = unstored_parser())]
+    unstored: Option<Unstored>,
+    /// Which array of --a's file to read
+    #[arg(long, value_name = "NAME", requires = "a")]
+    a_var: Option<String>,
+    /// Which array of --b's file to read
+    #[arg(long, value_name = "NAME", requires = "b")]
+    b_var: Option<String>,
+    /// Which array of --to's file to read
+    #[arg(long, value_name = "NAME", requires = "to")]
+    to_var: Option<String>,
+}
+
+fn unstored_parser() -> impl TypedValueParser<Value = Unstored> {
+    PossibleValuesParser::new(["zero", "forbid"])
+        .map(|name| if name == "zero" { Unstored::Zero } else { Unstored::Forbid })
+}
+
+impl TransportArgs {
+    /// `input`, with these options. The second set of points is read as the first is.
+    pub fn add_to<'a>(&'a self, input: Input<'a>, console: &'a Console) -> Input<'a> {
+        let table = |path: &'a Option<PathBuf>, var: &'a Option<String>, options: ReadOptions<'a>| {
+            Some(Table::File(console.file(path.as_deref()?, ReadOptions { var: var.as_deref(), ..options })))
+        };
+        let of_points = if let Table::File(file) = &input.table { file.options } else { ReadOptions::default() };
+        let transport = Transport {
+            reg: self.reg.as_deref().map(Number::Written),
+            a: table(&self.a, &self.a_var, ReadOptions::default()),
+            b: table(&self.b, &self.b_var, ReadOptions::default()),
+            exact_weights: [None; 2],
+            to: table(&self.to, &self.to_var, of_points),
+            unstored: self.unstored,
+        };
+        Input { transport, ..input }
+    }
+}

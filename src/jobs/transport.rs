@@ -1,0 +1,191 @@
+//! What turns an input into a transport problem: a regulariser, weights, a second set of points, and forbidden pairs.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::input::{Given, parsed};
+use super::rows::Rows;
+use super::{Input, Number, Table};
+use crate::checker::affinity::{Kernel, Source};
+use crate::checker::exact::Problem;
+use crate::checker::{Dense, Unstored, Weights};
+use crate::formats::{self, DataFrame, Frame, Loaded, Purpose, is_exact_infinity};
+use crate::kernels::{KernelChoice, KernelName};
+use crate::solve::exact;
+use crate::{Affinity, Error, Matrix, Rational, Result};
+
+/// The options that `solve` and `check` have for the general problem. By default it is DS-D.
+#[derive(Clone, Default)]
+pub struct Transport<'a> {
+    /// In place of η. The input then holds costs M, and the answer minimises ⟨P, M⟩ + (reg/2)‖P‖².
+    pub reg: Option<Number<'a>>,
+    /// The rows' weights; by default 1/m.
+    pub a: Option<Table<'a>>,
+    /// The columns' weights; by default 1/n.
+    pub b: Option<Table<'a>>,
+    /// For an exact job, weights in memory whose floats are rounded, as decimals or `p/q`.
+    pub exact_weights: [Option<&'a [String]>; 2],
+    /// The points of the columns, if they are not those of the rows.
+    pub to: Option<Table<'a>>,
+    /// What the missing entries of a sparse matrix mean. They are zeros in DS-D, and have no default with `reg`.
+    pub unstored: Option<Unstored>,
+}
+
+impl Transport<'_> {
+    pub(super) fn paths(&self) -> [Option<&Path>; 3] {
+        [&self.a, &self.b, &self.to].map(|table| table.as_ref()?.path())
+    }
+}
+
+impl Input<'_> {
+    /// Refuses options that do not go together.
+    pub(super) fn check_transport(&self) -> Result<()> {
+        let Transport { reg, a, b, to, .. } = &self.transport;
+        let wording = self.table.wording();
+        let kernel = self.kernel.map(|kernel| kernel.name);
+        let sqeuclidean = wording.setting("kernel", "sqeuclidean");
+        let cause = match () {
+            _ if reg.is_none() && (a.is_some() || b.is_some()) => "weights need reg in place of eta".to_owned(),
+            _ if to.is_some() && kernel != Some(KernelName::Sqeuclidean) => {
+                format!("a second set of points needs {sqeuclidean}")
+            }
+            _ if reg.is_some() && kernel.is_some_and(|name| name != KernelName::Sqeuclidean) => {
+                format!("with reg the input is a cost, and the only kernel that is one is {sqeuclidean}")
+            }
+            _ if reg.is_some() && self.measure.is_some() => {
+                "with reg the input is a cost as it stands, so distances and similarities do not apply".to_owned()
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Input(cause))
+    }
+
+    /// Whichever of η and the regulariser was given, with its name.
+    pub(super) fn scale<'s>(&'s self, eta: Option<Number<'s>>) -> Result<Option<(&'static str, Number<'s>)>> {
+        match (eta, self.transport.reg) {
+            (Some(_), Some(_)) => Err(Error::input("give eta or reg, not both")),
+            (eta, reg) => Ok(eta.map(|eta| ("eta", eta)).or(reg.map(|reg| ("reg", reg)))),
+        }
+    }
+
+    /// The problem of the values that were read, whose entries are not checked yet.
+    pub(super) fn pose<'v>(&self, Given { values, mut rows, .. }: Given<'v>) -> Result<(Affinity<'v>, Rows)> {
+        let unstored = self.unstored_of(&values)?;
+        let diagonal = self.diagonal.unwrap_or_default();
+        let source = match (self.kernel, &self.transport.to) {
+            (Some(kernel), Some(to)) => Source::Kernel(Cow::Owned(self.between(kernel, values, to, &mut rows)?)),
+            (Some(kernel), None) => {
+                rows.column_names = rows.names.clone();
+                self.source_of_points(kernel, values)?
+            }
+            (None, _) => Source::Matrix(values),
+        };
+        let affinity = match (source, self.transport.reg) {
+            (source, None) => Affinity::new(source, diagonal).map_err(|error| self.table.blame(error))?,
+            (source, Some(_)) => {
+                let shape = source.shape().map_err(|error| self.table.blame(crate::checker::Error::from(error)))?;
+                let [a, b] = self.weights(shape, &rows, |table, _, purpose| table.load(purpose, None))?;
+                match source {
+                    Source::Matrix(costs) => Affinity::of_costs(costs, diagonal, Weights { a, b })?,
+                    kernel => Affinity::transport(kernel, diagonal, Weights { a, b })?,
+                }
+            }
+        };
+        Ok((affinity.with_unstored(unstored), rows))
+    }
+
+    /// As [`Self::pose`], in rationals.
+    pub(super) fn pose_exactly(&self, values: Matrix<Rational>, eta: Rational, rows: &Rows) -> Result<Problem> {
+        let shape @ [m, n] = values.shape();
+        let (is_cost, unstored) = (self.transport.reg.is_some(), self.unstored_of(&values)?);
+        let entry = |at: usize| {
+            let (row, column) = (at / n, at % n);
+            let is_missing = matches!(&values, Matrix::Sparse(sparse) if sparse.get(row, column).is_none());
+            let k = if is_cost { -values.get(row, column) } else { values.get(row, column) };
+            if is_exact_infinity(&k) && k > Rational::ZERO {
+                let value = if is_cost { f64::NEG_INFINITY } else { f64::INFINITY };
+                return Err(self.table.blame(crate::checker::Error::Entry { row, column, value }));
+            }
+            Ok(Some(k).filter(|k| !(is_exact_infinity(k) || is_missing && unstored == Unstored::Forbid)))
+        };
+        let k: Vec<Option<Rational>> = (0..m * n).map(entry).collect::<Result<_>>()?;
+        let weights = is_cost.then(|| self.exact_weights(shape, rows)).transpose()?;
+        Ok(Problem::with_masks(Dense::new(m, n, k), eta, self.diagonal.unwrap_or_default(), weights)?)
+    }
+
+    /// a and b, with decimals and fractions read exactly.
+    pub(super) fn exact_weights(&self, shape: [usize; 2], rows: &Rows) -> Result<[Option<Vec<Rational>>; 2]> {
+        self.weights(shape, rows, |table, side, purpose| {
+            let frame = match table {
+                Table::File(file) => return formats::read_exact_as(file.path, purpose, file.options, exact::MAX_SIZE),
+                Table::Frame(frame, _) => frame.clone(),
+                Table::Memory(values) => DataFrame::from(values.view()),
+            };
+            let entries = match self.transport.exact_weights[side] {
+                Some(entries) => parsed(&frame, entries)?,
+                None => {
+                    let exactly = |x: f64| Rational::try_from(x).map_err(|_| Error::Input(format!("a weight is {x}")));
+                    frame.values.view().into_dense().into_iter().map(exactly).collect::<Result<_>>()?
+                }
+            };
+            frame.read_exact(entries, purpose)
+        })
+    }
+
+    /// a and b, each in the order of its side's names.
+    fn weights<'s, T: formats::Number>(
+        &'s self,
+        shape: [usize; 2],
+        rows: &Rows,
+        load: impl Fn(&'s Table, usize, Purpose) -> Result<Loaded<Frame<'s, T>>>,
+    ) -> Result<[Option<Vec<T>>; 2]> {
+        let read = |side: usize| {
+            let Some(table) = [&self.transport.a, &self.transport.b][side] else { return Ok(None) };
+            let named = |error: Error| match (table.path(), error) {
+                (None, Error::Input(cause)) => Error::Input(format!("{}: {cause}", ["a", "b"][side])),
+                (_, error) => error,
+            };
+            let Loaded { value: frame, mut notes } = load(table, side, Purpose::Weights(shape[side])).map_err(named)?;
+            let names =
+                [&rows.names, &rows.column_names][side].as_deref().filter(|_| !self.table.options().by_position);
+            let lead = names.map(|names| (["costs' rows", "costs' columns"][side], names));
+            let leads = if frame.values.n() == shape[side] { [lead, None] } else { [None, lead] };
+            let weights =
+                frame.aligned(leads, table.wording(), &mut notes).map_err(|error| named(table.blame(error)))?;
+            table.tell(&notes);
+            Ok::<_, Error>(Some(weights.into_dense()))
+        };
+        Ok([read(0)?, read(1)?])
+    }
+
+    fn unstored_of<T: Clone>(&self, values: &Matrix<T>) -> Result<Unstored> {
+        let Transport { reg, unstored, .. } = self.transport;
+        let is_sparse = matches!(values, Matrix::Sparse(_)) && self.kernel.is_none();
+        let [zero, forbid] = ["zero", "forbid"].map(|value| self.table.wording().setting("unstored", value));
+        let cause = match unstored {
+            None if is_sparse && reg.is_some() => {
+                format!(
+                    "the costs are sparse; pass {forbid} if the missing pairs may not be used, or {zero} if they are free"
+                )
+            }
+            Some(Unstored::Forbid) if !is_sparse => {
+                format!(
+                    "{forbid} needs a sparse matrix; in a dense one, a cost of inf or an affinity of -inf forbids its pair"
+                )
+            }
+            _ => return Ok(unstored.unwrap_or_default()),
+        };
+        Err(self.table.blame(Error::Input(cause)))
+    }
+
+    /// The kernel between `points` and those of the table `to`, whose names become those of the columns.
+    fn between(&self, kernel: KernelChoice, points: Matrix, to: &Table, rows: &mut Rows) -> Result<Kernel> {
+        let Loaded { value: frame, mut notes } = to.load(Purpose::Points, None)?;
+        let coordinates = std::mem::replace(&mut rows.column_names, frame.row_names.clone());
+        let names = coordinates.as_deref().filter(|_| !self.table.options().by_position);
+        let leads = [None, names.map(|names| ("first set's coordinates", names))];
+        let targets = frame.aligned(leads, to.wording(), &mut notes).map_err(|error| to.blame(error))?;
+        to.tell(&notes);
+        kernel.prepare_pair(points.view(), targets.view())
+    }
+}

@@ -1,0 +1,287 @@
+//! Upper bounds on a kernel's entries, from a matrix product in 32-bit floats.
+//!
+//! The points are scaled by a power of two, so that a typical one has a norm near 1. Write u = EPSILON/2 for those
+//! floats. Rounding the points, and summing d products in any order, errs by at most (d + 3)·u·‖x‖‖y‖ while d·u is
+//! small, and ‖x‖‖y‖ ≤ (‖x‖² + ‖y‖²)/2. The few steps from there to an entry lose under 12u·(‖x‖² + ‖y‖²) more, and the
+//! entry's own rounding far less. A pair's margin, (2d + 24)·u·(‖x‖² + ‖y‖²), covers all that, and its last term covers
+//! underflow. A point that could overflow has an infinite margin, which rules out none of its pairs.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use faer::linalg::matmul::matmul;
+use faer::{Accum, MatMut, MatRef, Par};
+use rayon::prelude::*;
+
+use super::WORD;
+use crate::affinity::{Kernel, Similarity};
+use crate::sums::sum_over_rows;
+use crate::{Dense, Error, Matrix, Monitor, Sparse};
+
+/// More than all the products of an inner product can lose by underflow.
+const UNDERFLOW: f64 = 1e-30;
+/// With a larger squared norm, or a larger margin beside it, a point is given up on.
+const LARGEST_NORM: f64 = 1e18;
+const LARGEST_RELATIVE_MARGIN: f64 = 0.1;
+/// The typical norm is the median of at most this many, and the scale keeps within this many bits of 1.
+const SAMPLED_NORMS: usize = 255;
+const MAX_SCALE_BITS: f64 = 300.0;
+/// Kept products are computed this many rows at a time.
+const KEPT_ROWS: usize = 256;
+
+/// How an entry follows from an inner product.
+#[derive(Clone, Copy)]
+enum Form {
+    Inner,
+    /// With the weight 1 for each point, if the kernel has none.
+    WeightedAbsInner,
+    Sqeuclidean,
+    /// It holds at most 1/h, for the scaled points.
+    Rbf(f32),
+}
+
+/// One set of scaled points, with what each adds to the bounds of its pairs.
+struct Points {
+    coordinates: Matrix<'static, f32>,
+    /// For a distance, the squared norm less the margin. For an inner product, the margin.
+    terms: Vec<f32>,
+    /// At least half of each point's weight.
+    half_weights: Vec<f32>,
+}
+
+pub(super) struct Products {
+    form: Form,
+    rows: Points,
+    /// `None` if they are the rows' points.
+    columns: Option<Points>,
+    /// For sparse points, the columns that use each coordinate.
+    by_coordinate: Option<Sparse<f32>>,
+    /// The entries for the scaled points are this many times K's.
+    entry_scale: f64,
+    kept: OnceLock<Vec<f32>>,
+}
+
+/// Products, with the column floors of one scan.
+pub(super) struct ProductFloors<'a> {
+    products: &'a Products,
+    columns: &'a Points,
+    floors: Vec<f32>,
+}
+
+/// What a row adds to the bounds and the floors of its pairs.
+pub(super) struct Row {
+    term: f32,
+    half_weight: f32,
+    floor: f32,
+}
+
+fn below(x: f64) -> f32 {
+    (x as f32).next_down()
+}
+
+fn above(x: f64) -> f32 {
+    (x as f32).next_up()
+}
+
+fn squared_norm(points: &Matrix, i: usize) -> f64 {
+    sum_over_rows([points, points], i, i, |a, b| a * b)
+}
+
+impl Products {
+    pub fn new(kernel: &Kernel) -> Self {
+        let sample = (0..kernel.n()).step_by(kernel.n().div_ceil(SAMPLED_NORMS));
+        let mut norms: Vec<f64> = sample.map(|i| squared_norm(&kernel.points, i)).filter(|&norm| norm > 0.0).collect();
+        norms.sort_by(f64::total_cmp);
+        let bits = norms.get(norms.len() / 2).map_or(0.0, |typical| -typical.log2() / 2.0);
+        let scale = 2f64.powi(bits.clamp(-MAX_SCALE_BITS, MAX_SCALE_BITS) as i32);
+
+        let (form, entry_scale) = match kernel.similarity {
+            Similarity::Inner => (Form::Inner, scale * scale),
+            Similarity::AbsInner | Similarity::WeightedAbsInner { .. } => (Form::WeightedAbsInner, scale * scale),
+            Similarity::Sqeuclidean => (Form::Sqeuclidean, scale * scale),
+            Similarity::Rbf { bandwidth } => (Form::Rbf(below(1.0 / (bandwidth * scale * scale)).max(0.0)), 1.0),
+        };
+        let rows = Points::new(kernel, &kernel.points, scale);
+        let columns = kernel.targets.as_ref().map(|targets| Points::new(kernel, targets, scale));
+        let by_coordinate = match &columns.as_ref().unwrap_or(&rows).coordinates {
+            Matrix::Sparse(points) => Some(points.transposed()),
+            Matrix::Dense(_) => None,
+        };
+        Self { form, rows, columns, by_coordinate, entry_scale, kept: OnceLock::new() }
+    }
+
+    fn columns(&self) -> &Points {
+        self.columns.as_ref().unwrap_or(&self.rows)
+    }
+
+    pub fn with_floors(&self, column_floors: &[f64]) -> ProductFloors<'_> {
+        let floors = column_floors.iter().map(|floor| below(floor * self.entry_scale)).collect();
+        ProductFloors { products: self, columns: self.columns(), floors }
+    }
+
+    /// Computes every product. With one set of points, each is computed once and mirrored.
+    pub fn keep_all(&self, monitor: &Monitor) -> Result<(), Error> {
+        if self.kept.get().is_some() {
+            return Ok(());
+        }
+        let ([m, n], is_mirrored) = ([self.rows.terms.len(), self.columns().terms.len()], self.columns.is_none());
+        let mut all = vec![0.0; m * n];
+        monitor.begin("multiplying points", m);
+        all.par_chunks_mut(KEPT_ROWS * n).with_max_len(1).enumerate().try_for_each(|(strip, products)| {
+            let rows = KEPT_ROWS * strip..KEPT_ROWS * strip + products.len() / n;
+            let first = if is_mirrored { rows.start } else { 0 };
+            self.multiply(rows.clone(), first..n, &mut products[first..], n);
+            monitor.advance(rows.len())
+        })?;
+        for first in (0..m).step_by(KEPT_ROWS).filter(|_| is_mirrored) {
+            let (earlier, later) = all.split_at_mut(first * n);
+            let rows = KEPT_ROWS.min(m - first);
+            let upper = MatRef::from_row_major_slice(earlier, first, n).subcols(first, rows);
+            MatMut::from_row_major_slice_mut(&mut later[..rows * n], rows, n)
+                .subcols_mut(0, first)
+                .copy_from(upper.transpose());
+        }
+        self.kept.get_or_init(|| all);
+        Ok(())
+    }
+
+    /// Writes inner products row by row, with `stride` from one row's start to the next.
+    fn multiply(&self, rows: Range<usize>, columns: Range<usize>, tile: &mut [f32], stride: usize) {
+        if let (Matrix::Sparse(points), Some(by_coordinate)) = (&self.rows.coordinates, &self.by_coordinate) {
+            for (i, products) in rows.zip(tile.chunks_mut(stride)) {
+                multiply_sparse_row(points.row(i), by_coordinate, columns.start, &mut products[..columns.len()]);
+            }
+            return;
+        }
+        let (left, right) = (self.rows.block(rows.clone()), self.columns().block(columns.clone()));
+        // The transposed product, column by column, is this one row by row.
+        let tile = MatMut::from_column_major_slice_with_stride_mut(tile, columns.len(), rows.len(), stride);
+        matmul(tile, Accum::Replace, right, left.transpose(), 1.0, Par::Seq);
+    }
+}
+
+/// A point's inner products with the points from `first` on. Only points that share a coordinate cost anything.
+fn multiply_sparse_row(point: (&[u32], &[f32]), by_coordinate: &Sparse<f32>, first: usize, products: &mut [f32]) {
+    products.fill(0.0);
+    for (&coordinate, x) in point.0.iter().zip(point.1) {
+        let (others, values) = by_coordinate.row(coordinate as usize);
+        let start = others.partition_point(|&j| (j as usize) < first);
+        for (&j, y) in others[start..].iter().zip(&values[start..]) {
+            let Some(product) = products.get_mut(j as usize - first) else { break };
+            *product += x * y;
+        }
+    }
+}
+
+impl Points {
+    fn new(kernel: &Kernel, points: &Matrix, scale: f64) -> Self {
+        let scaled = |x: &f64| (x * scale) as f32;
+        let longest = |set: &Matrix| match set {
+            Matrix::Dense(dense) => dense.columns,
+            Matrix::Sparse(sparse) => (0..sparse.n()).map(|i| sparse.row(i).0.len()).max().unwrap_or(0),
+        };
+        let dimension = longest(&kernel.points).max(longest(kernel.column_points()));
+        let relative = (dimension + 12) as f64 * f64::from(f32::EPSILON);
+        let is_distance = matches!(kernel.similarity, Similarity::Sqeuclidean | Similarity::Rbf { .. });
+        let term = |i: usize| {
+            let norm = squared_norm(points, i) * scale * scale;
+            let is_safe = norm <= LARGEST_NORM && relative <= LARGEST_RELATIVE_MARGIN;
+            let margin = if is_safe { norm * relative + UNDERFLOW } else { f64::INFINITY };
+            if is_distance { below(norm - margin) } else { above(margin) }
+        };
+        let half_weights = match &kernel.similarity {
+            Similarity::WeightedAbsInner { weights } => weights.iter().map(|weight| above(weight / 2.0)).collect(),
+            _ => vec![0.5; points.n()],
+        };
+        let coordinates = match points {
+            Matrix::Dense(dense) => {
+                Dense::new(dense.rows, dense.columns, dense.values.iter().map(scaled).collect::<Vec<_>>()).into()
+            }
+            Matrix::Sparse(sparse) => sparse.map(scaled).into(),
+        };
+        Self { coordinates, terms: (0..points.n()).map(term).collect(), half_weights }
+    }
+
+    fn block(&self, rows: Range<usize>) -> MatRef<'_, f32> {
+        let [n, dimension] = self.coordinates.shape();
+        MatRef::from_row_major_slice(self.coordinates.stored(), n, dimension).subrows(rows.start, rows.len())
+    }
+}
+
+impl ProductFloors<'_> {
+    /// A tile's inner products row by row, and the distance from one row's start to the next.
+    pub fn multiply<'s>(
+        &'s self,
+        rows: Range<usize>,
+        tile: Range<usize>,
+        scratch: &'s mut Vec<f32>,
+    ) -> (&'s [f32], usize) {
+        if let Some(all) = self.products.kept.get() {
+            return (&all[rows.start * self.floors.len() + tile.start..], self.floors.len());
+        }
+        scratch.resize(scratch.len().max(rows.len() * tile.len()), 0.0);
+        self.products.multiply(rows, tile.clone(), scratch, tile.len());
+        (scratch, tile.len())
+    }
+
+    #[inline(always)]
+    pub fn row(&self, i: usize, floor: f64) -> Row {
+        let Products { rows, entry_scale, .. } = self.products;
+        Row { term: rows.terms[i], half_weight: rows.half_weights[i], floor: below(floor * entry_scale) }
+    }
+
+    /// One bit for each of up to [`WORD`] columns, whose products come first in `products`. It is clear if the entry is
+    /// certainly below its floors. A bound that is NaN proves nothing.
+    #[inline(always)]
+    pub fn unsettled(&self, row: &Row, products: &[f32], columns: Range<usize>) -> u64 {
+        // A whole word has a known length, which lets the compiler unroll it.
+        if columns.len() == WORD {
+            self.by_form(row, products, columns.start, WORD)
+        } else {
+            self.by_form(row, products, columns.start, columns.len())
+        }
+    }
+
+    #[inline(always)]
+    fn by_form(&self, row: &Row, products: &[f32], first: usize, length: usize) -> u64 {
+        let (products, floors) = (&products[..length], &self.floors[first..][..length]);
+        let (terms, half_weights) =
+            (&self.columns.terms[first..][..length], &self.columns.half_weights[first..][..length]);
+        let least_distance = |at: usize| (row.term + terms[at]) - 2.0 * products[at];
+        match self.products.form {
+            Form::Inner => compare(row.floor, floors, |at| products[at] + (row.term + terms[at])),
+            Form::WeightedAbsInner => compare(row.floor, floors, |at| {
+                (products[at].abs() + (row.term + terms[at])) * (row.half_weight + half_weights[at]) + UNDERFLOW as f32
+            }),
+            Form::Sqeuclidean => compare(row.floor, floors, |at| -least_distance(at)),
+            Form::Rbf(rate) => compare(row.floor, floors, |at| above_exp_of_minus(least_distance(at) * rate)),
+        }
+    }
+}
+
+#[inline(always)]
+fn compare(row_floor: f32, column_floors: &[f32], upper: impl Fn(usize) -> f32) -> u64 {
+    // Two halves, so that a bit takes a lane as wide as a float's.
+    let mut word = 0;
+    for (half, floors) in column_floors.chunks(WORD / 2).enumerate() {
+        let mut bits = 0u32;
+        for (bit, column_floor) in floors.iter().enumerate() {
+            let settled = upper(half * WORD / 2 + bit) < row_floor + column_floor;
+            bits |= u32::from(!settled) << bit;
+        }
+        word |= u64::from(bits) << (half * WORD / 2);
+    }
+    word
+}
+
+/// An upper bound on exp(−max(x, 0)). With y = x/32, e^y − 1 ≥ y + … + y⁴/24, and e^2y − 1 = q·(2 + q) for q = e^y − 1.
+/// Rounding comes to under 3e-5 of the last q, and to under 3e-7 of the result after that.
+#[inline(always)]
+fn above_exp_of_minus(x: f32) -> f32 {
+    const LARGEST_X: f32 = 75.0;
+    let y = if x > 0.0 { x } else { 0.0 };
+    let y = if y < LARGEST_X { y } else { LARGEST_X } / 32.0;
+    let series = y * (1.0 + y * (0.5 + y * (1.0 / 6.0 + y * (1.0 / 24.0))));
+    let q = (0..5).fold(series, |q, _| q * (2.0 + q));
+    (1.0 + 1e-6) / (1.0 + q * (1.0 - 1e-4))
+}

@@ -1,0 +1,198 @@
+//! The sums that the answer's rows and columns must have. A *node* is a row (0..m) or a column (m..m + n).
+
+use std::sync::Arc;
+
+use dashu::base::{DivRem, UnsignedAbs};
+use dashu::integer::UBig;
+use dsverify_reference::{places, shifted};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Rational};
+
+/// [`Marginals::full`] is this many integer units.
+pub const FULL: u64 = 1 << 60;
+/// The totals of a and b may differ by this share, which is what normalising in 32-bit floats can explain.
+const ROUNDED_SHARE: f64 = 8.0 * f32::EPSILON as f64;
+/// Within this range of totals, the squares of a plan's entries neither overflow nor lose anything that matters.
+const TOTAL_RANGE: [f64; 2] = [1e-30, 1e30];
+
+/// The weights of a transport problem, as they were given. b is scaled so that its total is exactly that of a.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Weights {
+    /// One for each row. By default each is exactly 1/m.
+    pub a: Option<Vec<f64>>,
+    /// One for each column. By default each is exactly 1/n.
+    pub b: Option<Vec<f64>>,
+}
+
+/// The required sum of each node: n in DS-D, and its weight in a transport problem.
+#[derive(Clone, Debug)]
+pub struct Marginals {
+    shape: [usize; 2],
+    weighted: Option<Arc<Weighted>>,
+}
+
+#[derive(Debug)]
+struct Weighted {
+    given: Weights,
+    /// Each node's sum is exactly its count times the unit.
+    counts: Vec<UBig>,
+    unit: Rational,
+    values: Vec<f64>,
+    total: f64,
+    full: f64,
+    /// Each sum in integer units, rounded down, and the number of sums that this changes.
+    units: Vec<u64>,
+    rounded: u64,
+}
+
+/// One side's weights as whole multiples of a unit.
+struct Shares {
+    counts: Vec<UBig>,
+    count: UBig,
+    total: Rational,
+}
+
+impl Marginals {
+    /// Those of DS-D.
+    pub fn doubly_stochastic(n: usize) -> Self {
+        Self { shape: [n, n], weighted: None }
+    }
+
+    /// Refuses weights that are negative, of the wrong number, or of totals that differ by more than rounding.
+    pub fn weighted(shape: [usize; 2], given: Weights) -> Result<Self, Error> {
+        let sides = [given.a.as_deref(), given.b.as_deref()];
+        check_weights(shape, sides)?;
+        let [rows, columns] = [0, 1].map(|side| Shares::new(shape[side], sides[side]));
+        let unit = &rows.total / (&rows.count * &columns.count);
+        let of_rows = rows.counts.iter().map(|count| count * &columns.count);
+        let counts: Vec<UBig> = of_rows.chain(columns.counts.iter().map(|count| count * &rows.count)).collect();
+
+        let factors = [1.0, (&rows.total / &columns.total).to_f64().value()];
+        let value = |side: usize, at: usize| factors[side] * sides[side].map_or(1.0 / shape[side] as f64, |w| w[at]);
+        let values: Vec<f64> = (0..2).flat_map(|side| (0..shape[side]).map(move |at| value(side, at))).collect();
+        let largest = values.iter().copied().fold(0.0, f64::max);
+        let full = 2f64.powi((largest * (1.0 + ROUNDED_SHARE)).log2().ceil() as i32);
+
+        let per_count = &unit * Rational::try_from(FULL as f64 / full).expect("the total is in range");
+        let (numerator, denominator) = (per_count.numerator().unsigned_abs(), per_count.denominator());
+        let mut rounded = 0;
+        let in_units = |count: &UBig| {
+            let (whole, rest) = (count * &numerator).div_rem(denominator);
+            rounded += u64::from(!rest.is_zero());
+            u64::try_from(whole).expect("no sum is above `full`")
+        };
+        let units = counts.iter().map(in_units).collect();
+        let total = rows.total.to_f64().value();
+        let weighted = Weighted { given, counts, unit, values, total, full, units, rounded };
+        Ok(Self { shape, weighted: Some(Arc::new(weighted)) })
+    }
+
+    /// The numbers of rows and of columns.
+    pub fn shape(&self) -> [usize; 2] {
+        self.shape
+    }
+
+    /// The number of rows and columns together.
+    pub fn nodes(&self) -> usize {
+        self.shape[0] + self.shape[1]
+    }
+
+    /// The weights, unless the problem is DS-D.
+    pub fn weights(&self) -> Option<&Weights> {
+        self.weighted.as_ref().map(|weighted| &weighted.given)
+    }
+
+    /// A node's sum, to within 2ε of itself unless it underflows.
+    #[inline]
+    pub fn value(&self, node: usize) -> f64 {
+        self.weighted.as_ref().map_or(self.shape[0] as f64, |weighted| weighted.values[node])
+    }
+
+    /// The sum of all the answer's entries, rounded.
+    pub fn total(&self) -> f64 {
+        self.weighted.as_ref().map_or((self.shape[0] as f64).powi(2), |weighted| weighted.total)
+    }
+
+    /// A node's sum, as a whole number of [`Self::unit`].
+    #[inline]
+    pub fn count(&self, node: usize) -> &UBig {
+        static ONE: UBig = UBig::ONE;
+        self.weighted.as_ref().map_or(&ONE, |weighted| &weighted.counts[node])
+    }
+
+    /// See [`Self::count`].
+    pub fn unit(&self) -> Rational {
+        self.weighted.as_ref().map_or_else(|| self.shape[0].into(), |weighted| weighted.unit.clone())
+    }
+
+    /// a and b, exactly.
+    pub fn exact(&self) -> [Vec<Rational>; 2] {
+        let unit = self.unit();
+        let sides = [0..self.shape[0], self.shape[0]..self.nodes()];
+        sides.map(|nodes| nodes.map(|node| &unit * self.count(node)).collect())
+    }
+
+    /// A number that no sum exceeds: n in DS-D, and otherwise a power of two.
+    pub fn full(&self) -> f64 {
+        self.weighted.as_ref().map_or(self.shape[0] as f64, |weighted| weighted.full)
+    }
+
+    /// A node's sum in integer units, rounded down.
+    #[inline]
+    pub fn units(&self, node: usize) -> u64 {
+        self.weighted.as_ref().map_or(FULL, |weighted| weighted.units[node])
+    }
+
+    /// How many sums are not whole numbers of units.
+    pub fn rounded(&self) -> u64 {
+        self.weighted.as_ref().map_or(0, |weighted| weighted.rounded)
+    }
+}
+
+impl Shares {
+    fn new(length: usize, weights: Option<&[f64]>) -> Self {
+        let Some(weights) = weights else {
+            return Self { counts: vec![UBig::ONE; length], count: length.into(), total: Rational::ONE };
+        };
+        let most_places = weights.iter().map(|&weight| places(weight)).max().unwrap_or(0);
+        let counts: Vec<UBig> = weights.iter().map(|&weight| shifted(weight, most_places).unsigned_abs()).collect();
+        let count: UBig = counts.iter().sum();
+        Self { total: Rational::from_parts(count.clone().into(), UBig::ONE << most_places), counts, count }
+    }
+}
+
+/// Fails unless a and b are weights for this shape.
+pub(crate) fn check_weights(shape: [usize; 2], sides: [Option<&[f64]>; 2]) -> Result<(), Error> {
+    let total_of_a = total_of("a", "row", shape[0], sides[0])?;
+    let total_of_b = total_of("b", "column", shape[1], sides[1])?;
+    if (total_of_a / total_of_b - 1.0).abs() <= ROUNDED_SHARE {
+        return Ok(());
+    }
+    let default = if sides.contains(&None) { " (weights that are not given sum to 1)" } else { "" };
+    Err(Error::Malformed(format!(
+        "the weights a sum to {total_of_a:?} and b to {total_of_b:?}, but the sums must be equal{default}; \
+         divide each by its sum"
+    )))
+}
+
+fn total_of(name: &str, noun: &str, length: usize, weights: Option<&[f64]>) -> Result<f64, Error> {
+    let Some(weights) = weights else { return Ok(1.0) };
+    let [least, most] = TOTAL_RANGE;
+    let total: f64 = weights.iter().sum();
+    let cause = match weights.iter().position(|weight| !(0.0..=f64::MAX).contains(weight)) {
+        _ if weights.len() != length => {
+            format!("{name} has {} weights, but needs {length}, one for each {noun}", weights.len())
+        }
+        Some(at) => {
+            format!(
+                "weight {at} of {name} (counting from 0) is {:?}; weights must be finite and not negative",
+                weights[at]
+            )
+        }
+        None if (least..=most).contains(&total) => return Ok(total),
+        None => format!("the weights {name} sum to {total:?}; the sum must lie between {least:e} and {most:e}"),
+    };
+    Err(Error::Malformed(cause))
+}

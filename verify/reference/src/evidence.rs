@@ -1,0 +1,58 @@
+//! The matrices from which a bound is proved, and the check of their sums.
+
+use dashu::base::Abs;
+use dashu::integer::UBig;
+use dsverify_matrix::Sparse;
+
+use crate::problem::require;
+use crate::{Problem, Rational, Rejection, Source};
+
+/// A non-negative matrix, which may use only allowed pairs: `counts` times `unit`.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The entries, as whole numbers of the unit.
+    pub counts: Sparse<UBig>,
+    /// A positive number.
+    pub unit: Rational,
+}
+
+/// What is offered beside the duals.
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    /// B/γ. The nearer it is to W/γ, and its sums to a and b, the tighter the result.
+    pub near: Plan,
+    /// Any plan with exactly those sums, which shows that there is an optimum. Without one, `near` must have them.
+    pub feasible: Option<Plan>,
+}
+
+impl Evidence {
+    /// Checks both plans, and returns δ: the total by which the row and column sums of `near` miss a and b.
+    pub(crate) fn check(&self, problem: &Problem<Source>) -> Result<Rational, Rejection> {
+        let feasible = self.feasible.as_ref().unwrap_or(&self.near);
+        problem.check_sums(feasible.totals(problem)?, &feasible.unit)?;
+        if self.feasible.is_none() {
+            return Ok(Rational::ZERO);
+        }
+        let required = problem.row_sums.iter().chain(&problem.column_sums);
+        let sums = self.near.totals(problem)?.into_iter().flatten().map(|total| total * &self.near.unit);
+        Ok(sums.zip(required).fold(Rational::ZERO, |miss, (sum, required)| miss + (sum - required).abs()))
+    }
+}
+
+impl Plan {
+    /// The sums of the counts in each row, and in each column.
+    fn totals(&self, problem: &Problem<Source>) -> Result<[Vec<UBig>; 2], Rejection> {
+        let shape = [problem.row_sums.len(), problem.column_sums.len()];
+        require(self.counts.check_layout().is_ok() && self.counts.shape() == shape, "a plan must have K's shape")?;
+        require(self.unit > Rational::ZERO, "a plan's unit must be positive")?;
+        let mut totals = shape.map(|length| vec![UBig::ZERO; length]);
+        for (row, column, count) in self.counts.entries() {
+            if !count.is_zero() && problem.entry(row, column) == f64::NEG_INFINITY {
+                return Err(Rejection::Forbidden { row, column });
+            }
+            totals[0][row] += count;
+            totals[1][column] += count;
+        }
+        Ok(totals)
+    }
+}
