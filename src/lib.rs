@@ -31,7 +31,7 @@ pub use dsverify_base::{Error, Result, RowSum};
 pub use dsverify_checker::matrix::DMatrix;
 pub use dsverify_checker::{self as checker, Affinity, Dense, Diagonal, Eta, Matrix, Monitor, Rational, Sparse};
 #[cfg(feature = "suite")]
-pub use dsverify_clustering::{cluster, explain, inspect, normalize, spectral};
+pub use dsverify_clustering::{cluster, explain, inspect, normalize, path, spectral};
 #[cfg(feature = "suite")]
 pub use dsverify_formats as formats;
 pub use dsverify_repair as repair;

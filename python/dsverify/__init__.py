@@ -8,9 +8,12 @@ input raises ValueError.
 from typing import TYPE_CHECKING
 
 from . import _native
+from ._case import Case
 from ._cluster import Clustering, DegenerateWarning, Explanation, cluster, explain
 from ._crosscheck import Check, Conformance, assert_optimal, check, conform
+from ._falsify import Falsification, assert_holds, falsify
 from ._generate import Sample, generate
+from ._path import Path, path
 from ._rho import log_rho, rho, rho_inverse
 from ._solve import Recheck, Solution, ToleranceError, recheck, solve
 from ._tables import InputWarning
@@ -20,23 +23,29 @@ if TYPE_CHECKING:
 
 __version__: str = _native.VERSION
 __all__ = [
+    "Case",
     "Check",
     "Clustering",
     "Conformance",
     "DegenerateWarning",
     "Explanation",
+    "Falsification",
     "InputWarning",
+    "Path",
     "Recheck",
     "Sample",
     "Solution",
     "ToleranceError",
+    "assert_holds",
     "assert_optimal",
     "check",
     "cluster",
     "conform",
     "explain",
+    "falsify",
     "generate",
     "log_rho",
+    "path",
     "recheck",
     "rho",
     "rho_inverse",

@@ -3,7 +3,9 @@
 mod arguments;
 mod cluster;
 mod crosscheck;
+mod falsify;
 mod generate;
+mod path;
 mod solve;
 mod transport;
 mod worker;
@@ -71,10 +73,15 @@ mod _native {
     use super::{
         cluster::{cluster, explain, predict},
         crosscheck::{check, conform},
+        falsify::{counterexample_latex, falsify, project, save_counterexample, show_case},
         generate::generate,
+        path::{Pieces, path},
         recheck, rho, rho_inverse, run_command,
         solve::solve,
     };
+
+    #[pymodule_export]
+    const MAX_PATH_SIZE: usize = dsverify::path::MAX_SIZE;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

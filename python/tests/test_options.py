@@ -18,6 +18,7 @@ MIRRORS = {
     "conform": [dsverify.conform],
     "cluster": [dsverify.cluster],
     "explain": [dsverify.explain],
+    "path": [dsverify.path],
     "generate wsbm": [dsverify.generate],
     "generate subspaces": [dsverify.generate],
     "recheck": [dsverify.recheck],

@@ -8,6 +8,7 @@ mod explain;
 mod generate;
 mod input;
 mod out_of_memory;
+mod path;
 mod recheck;
 mod replay;
 mod report;
@@ -63,6 +64,8 @@ enum Command {
     Cluster(cluster::Args),
     /// Find the eta at which the projection has no false connections for your labels
     Explain(explain::Args),
+    /// Find the exact solution for all eta, and the breakpoints at which entries enter and leave
+    Path(path::Args),
     /// Write a certificate as the numbers that the verified checker reads
     #[command(hide = true)]
     Transcribe(transcribe::Args),
@@ -82,6 +85,7 @@ impl Command {
             Self::Rho(args) => args.run(console),
             Self::Cluster(args) => args.run(console),
             Self::Explain(args) => args.run(console),
+            Self::Path(args) => args.run(console),
             Self::Transcribe(args) => args.run(console),
         }
     }

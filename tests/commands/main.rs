@@ -10,6 +10,7 @@ mod generate;
 mod limits;
 #[cfg(unix)]
 mod outputs;
+mod path;
 mod recheck;
 mod report;
 mod rho;

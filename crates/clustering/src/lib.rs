@@ -4,12 +4,14 @@
 //! - [`spectral`] embeds a graph, partitions it, and scores the result.
 //! - [`inspect`] tells distances from similarities, and asymmetry from rounding.
 //! - [`cluster`] joins these steps, with defaults that need no labels.
+//! - [`path`] finds the exact optimum for every η.
 //! - [`explain`] applies Theorem 2.2 to a labelled K.
 
 pub mod cluster;
 pub mod explain;
 pub mod inspect;
 pub mod normalize;
+pub mod path;
 pub mod spectral;
 
 use dsverify_base::{Error, Result, memory};

@@ -77,6 +77,11 @@ impl<'a> Labelled<'a> {
         Ok(Problem::new(k, t / Rational::from(points.len()), self.affinity.diagonal())?)
     }
 
+    /// All of K, as a problem whose η means nothing.
+    pub fn in_rationals(&self) -> Result<Problem> {
+        self.exact_problem(&(0..self.n()).collect::<Vec<_>>(), &Rational::ONE)
+    }
+
     /// K on the points of one cluster, stored as K is.
     pub fn block(&self, points: &[usize]) -> Result<Affinity<'static>> {
         let source = match self.affinity.source() {

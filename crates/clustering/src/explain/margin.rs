@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::labelled::{Labelled, exactly};
-use super::path::BlockDuals;
-use super::shifts::{Bound, Direction, Feasible, Nodes, first_feasible};
+use super::path::solve_blocks;
+use crate::path::shifts::{Bound, Direction, Feasible, Nodes, first_feasible};
 use crate::solve::{self, Target};
 use crate::spectral::scores::CONNECTION_THRESHOLD;
 use crate::theory::matrix::{float, pairs};
@@ -22,8 +22,8 @@ pub(super) struct Margin {
 }
 
 pub(super) fn exact(k: &Labelled, t: &Rational) -> Result<Margin> {
-    let blocks = BlockDuals::new(k, t)?;
-    let room = |pair| blocks.room(k, pair);
+    let (whole, blocks) = (k.in_rationals()?, solve_blocks(k, t)?);
+    let room = |pair| blocks.room(&whole, pair);
     let nodes = Nodes::new(k.n(), blocks.support.iter().copied(), false);
     let bounds: Vec<Bound> =
         pairs(k.n()).filter(|&(i, j)| k.allows(i, j)).map(|pair| bound(k, &nodes, pair, room(pair))).collect();

@@ -7,7 +7,6 @@ mod labelled;
 mod margin;
 mod path;
 mod recovery;
-mod shifts;
 mod snapshot;
 mod sweep;
 

@@ -72,7 +72,7 @@ impl ResultFolder {
             return Ok(());
         }
         if !self.earlier.contains(name) {
-            let cause = "no earlier run wrote this file, so it is not replaced; move it, or choose another --out";
+            let cause = "no earlier run wrote this file, so it is not replaced; move it, or choose another folder";
             return Err(Error::input(cause).in_file(&path));
         }
         check_writable(&path)

@@ -2,6 +2,8 @@
 
 mod draw;
 mod run;
+pub(crate) mod shrink;
+pub(crate) mod tally;
 pub mod witness;
 
 use schemars::JsonSchema;

@@ -1,25 +1,22 @@
 //! Testing a claim: counting outcomes, shrinking a refutation and hunting mutants.
 
+use std::convert::Infallible;
+
 use dsverify_checker::Monitor;
-use quickcheck::Arbitrary;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::shrink::{Drawn, Moves, shrink};
+use super::tally::Tally;
 use super::witness::Witness;
 use super::{About, Claim, Draw, Evidence, Instance, Judged, Outcome, Undecided, Verdict, instance_seed};
 use crate::Error;
 use crate::solvers::{Oracle, Proposal, Solvers};
 
-/// Instances are judged in batches of this size, so the number tried does not depend on the threads.
-const BATCH: usize = 20;
-/// A run gives up after this many instances for each one wanted.
-const PATIENCE: usize = 20;
 /// The instances that a mutant may survive, whatever the effort.
 const MUTANT_TRIES: usize = 5000;
-/// The candidates that shrinking may judge.
-const SHRINK_TRIES: usize = 1500;
 
 /// How to run a claim.
 #[derive(Clone, Copy)]
@@ -151,29 +148,21 @@ impl<I: Instance, M: Copy + Sync> Testable for Claim<I, M> {
     }
 
     fn run(&self, plan: &Plan) -> Result<Run, Error> {
-        let (mut counts, mut first_undecided, mut refuting) = (Counts::default(), None, Vec::new());
-        while counts.total() - counts.vacuous < plan.instances && counts.total() < PATIENCE * plan.instances {
+        let (mut tally, mut refuting) = (Tally::default(), Vec::new());
+        while let Some(batch) = tally.next_batch(plan.instances) {
             let judge = |index| {
                 plan.monitor.poll()?;
                 let (instance, choices) = self.instance(plan.seed, index);
                 Ok((index, self.decide(&instance, &Oracle::live(plan.solvers)), instance, choices))
             };
-            let batch = (counts.total()..counts.total() + BATCH).into_par_iter().map(judge);
-            for (index, judged, instance, choices) in batch.collect::<Result<Vec<_>, Error>>()? {
-                match judged {
-                    Ok(Outcome::Held) => counts.held += 1,
-                    Ok(Outcome::Vacuous) => counts.vacuous += 1,
-                    Ok(Outcome::Refuted(_)) => {
-                        counts.refuted += 1;
-                        refuting.push((instance, choices));
-                    }
-                    Err(Undecided(cause)) => {
-                        counts.undecided += 1;
-                        first_undecided.get_or_insert(UndecidedInstance { index, cause });
-                    }
+            let batch: Vec<_> = batch.into_par_iter().map(judge).collect::<Result<_, Error>>()?;
+            for (index, judged, instance, choices) in batch {
+                if tally.record(index, judged) {
+                    refuting.push((instance, choices));
                 }
             }
         }
+        let Tally { counts, first_undecided } = tally;
         // A failing solver kills no mutants, however long the hunt.
         let tries = if counts.undecided > 0 { counts.total() } else { MUTANT_TRIES };
         let mutants = self.mutants.par_iter().map(|&(mutant, change)| {
@@ -257,22 +246,12 @@ impl<I: Instance, M: Copy + Sync> Claim<I, M> {
         Some(Witness::new(self.about.id, reason, stored(&instance), oracle.into_proposals()))
     }
 
-    fn shrink(&self, mut best: I, mut choices: Vec<u32>, solvers: Solvers) -> I {
-        let mut tries = 0..SHRINK_TRIES;
-        loop {
-            let smaller = choices.shrink().zip(tries.by_ref()).find_map(|(candidate, _)| {
-                let mut draw = Draw::listed(candidate);
-                let instance = (self.generate)(&mut draw);
-                let made = draw.into_choices();
-                let is_smaller = (length(&instance), &made) < (length(&best), &choices);
-                (is_smaller && matches!(self.decide(&instance, &Oracle::live(solvers)), Ok(Outcome::Refuted(_))))
-                    .then_some((instance, made))
-            });
-            match smaller {
-                Some(found) => (best, choices) = found,
-                None => return best,
-            }
-        }
+    fn shrink(&self, instance: I, choices: Vec<u32>, solvers: Solvers) -> I {
+        let refutes = |instance: &I| {
+            Ok::<_, Infallible>(matches!(self.decide(instance, &Oracle::live(solvers)), Ok(Outcome::Refuted(_))))
+        };
+        let Ok(smallest) = shrink(Drawn { instance, choices }, Moves::Any, self.generate, length, refutes);
+        smallest
     }
 }
 

@@ -4,11 +4,13 @@
 //! column duals changes nothing on the support. Each other pair asks for u_i + v_j ≥ K_ij, which bounds a difference
 //! of two shifts. Such bounds can all be met iff their graph has no negative cycle.
 
+use std::cmp::Ordering;
+
 use crate::checker::Components;
 use crate::spectral::scores::{renumber, sizes};
 use crate::{Monitor, Rational, Result};
 
-pub(super) struct Nodes {
+pub(crate) struct Nodes {
     pub count: usize,
     pub of_row: Vec<usize>,
     pub of_column: Vec<usize>,
@@ -34,7 +36,7 @@ impl Nodes {
 }
 
 /// s_to − s_from ≤ constant + slope·x.
-pub(super) struct Bound {
+pub(crate) struct Bound {
     from: usize,
     to: usize,
     pair: (usize, usize),
@@ -42,13 +44,32 @@ pub(super) struct Bound {
     slope: Rational,
 }
 
+/// Leaves out bounds that the others imply. No shift affects a bound within one node, so it limits x alone, and only
+/// the tightest from each side counts. Once the support is connected, all bounds are such.
+pub(crate) fn without_implied(bounds: impl Iterator<Item = Bound>) -> Vec<Bound> {
+    let (mut kept, mut lower, mut upper) = (Vec::new(), None::<Bound>, None::<Bound>);
+    for bound in bounds {
+        // Each is met from, or up to, x = −constant/slope.
+        let compare = |other: &Bound| (&bound.constant * &other.slope).cmp(&(&other.constant * &bound.slope));
+        match bound.slope.cmp(&Rational::ZERO) {
+            _ if bound.from != bound.to => kept.push(bound),
+            Ordering::Equal if bound.constant < Rational::ZERO => kept.push(bound),
+            Ordering::Greater if lower.as_ref().is_none_or(|other| compare(other).is_lt()) => lower = Some(bound),
+            Ordering::Less if upper.as_ref().is_none_or(|other| compare(other).is_gt()) => upper = Some(bound),
+            _ => (),
+        }
+    }
+    kept.extend(lower.into_iter().chain(upper));
+    kept
+}
+
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
+pub(crate) enum Direction {
     Down,
     Up,
 }
 
-pub(super) struct Feasible {
+pub(crate) struct Feasible {
     pub x: Rational,
     pub shifts: Vec<Rational>,
     /// A pair whose bound kept x from lying nearer to the start.
@@ -57,7 +78,7 @@ pub(super) struct Feasible {
 
 /// The first x from `start` at which all bounds can be met. A negative cycle's weight is affine in x, so x moves
 /// straight to its zero (Dinkelbach's method).
-pub(super) fn first_feasible(
+pub(crate) fn first_feasible(
     nodes: usize,
     bounds: &[Bound],
     start: Rational,

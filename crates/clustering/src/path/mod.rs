@@ -1,0 +1,123 @@
+//! The exact optimum for every η.
+//!
+//! ηA is piecewise affine in t = nη. One exact solve reveals the whole piece around its t, and pieces are gathered
+//! until they cover the axis. They are only proposed here: [`Path::check`] decides.
+
+pub(crate) mod shifts;
+pub(crate) mod tangent;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+
+use self::tangent::{End, Point, Tangent, inconsistent};
+use crate::checker::exact::{Dual, Problem};
+use crate::solve::exact;
+use crate::theory::matrix::{pairs, ratio};
+pub use crate::theory::path::{Path, Piece};
+use crate::{Error, Monitor, Rational, Result};
+
+/// The most rows. There are about n² pieces, and each takes an exact solve.
+pub const MAX_SIZE: usize = 60;
+
+/// The t strictly between two numbers.
+pub(crate) type Gap = (Rational, Rational);
+/// The first and the last t of a piece.
+pub(crate) type Span = [Rational; 2];
+
+/// The path of the problem's K, with its treatment of the diagonal. The problem's own η is ignored.
+pub fn follow(k: &Problem, monitor: &Monitor) -> Result<Path> {
+    if k.n() > MAX_SIZE {
+        return Err(Error::TooLarge(format!("n = {} is past the limit of {MAX_SIZE} rows for a path", k.n())));
+    }
+    monitor.begin("following the path", 0);
+    let (start, last) = last_piece(k, monitor)?;
+    let found =
+        cover((Rational::ZERO, start), monitor, |t, gap| piece_around(k, solve_at(k, t, monitor)?, t, gap, monitor))?;
+    let mut pieces: Vec<Piece> = found.into_iter().flatten().chain(last).collect();
+    pieces.sort_by(|a, b| a.from.cmp(&b.from));
+    Path::check(k.clone(), pieces, monitor).map_err(|fault| match Error::from(fault) {
+        Error::Interrupted => Error::Interrupted,
+        fault => Error::Unfinished(format!("the checker rejected the path: {fault}")),
+    })
+}
+
+/// Calls `explore` at points of the gap until the spans that it returns cover all of it. Each span must hold its point,
+/// and lie within the part of the gap that is passed with it.
+pub(crate) fn cover<T: Send>(
+    gap: Gap,
+    monitor: &Monitor,
+    explore: impl Fn(&Rational, &Gap) -> Result<(Span, T)> + Sync,
+) -> Result<Vec<T>> {
+    let (mut gaps, mut found) = (vec![gap], Vec::new());
+    while !gaps.is_empty() {
+        let explore_gap = |gap: Gap| {
+            let ([first, last], result) = explore(&short_middle(&gap), &gap)?;
+            monitor.advance(1)?;
+            Ok(([(gap.0, first), (last, gap.1)], result))
+        };
+        let round = gaps.into_par_iter().filter(|(low, high)| low < high).map(explore_gap);
+        let (sides, results): (Vec<[Gap; 2]>, Vec<T>) = round.collect::<Result<_>>()?;
+        gaps = sides.into_iter().flatten().collect();
+        found.extend(results);
+    }
+    Ok(found)
+}
+
+/// The simplest fraction in the middle half: a short one is quick to solve at, and a central one halves the gap.
+fn short_middle((low, high): &Gap) -> Rational {
+    let quarter = (high - low) * ratio(1, 4);
+    Rational::simplest_in(low + &quarter, high - &quarter)
+}
+
+fn solve_at(k: &Problem, t: &Rational, monitor: &Monitor) -> Result<Point> {
+    let problem = Problem::new(k.entries().to_vec(), t / Rational::from(k.n()), k.diagonal())?;
+    let (dual, optimum) = exact::solve(&problem, &monitor.quiet())?;
+    let support = optimum.quotient().0.entries().map(|(i, j, _)| (i, j)).collect();
+    Ok(Point { duals: [dual.u, dual.v].concat(), support })
+}
+
+/// The piece that never ends, and the t at which it starts. As η grows A tends to a constant, so on that piece every
+/// allowed pair is active.
+fn last_piece(k: &Problem, monitor: &Monitor) -> Result<(Rational, Option<Piece>)> {
+    let allowed = pairs(k.n()).filter(|&(i, j)| k.allows(i, j)).count();
+    let mut t = (spread(k) + Rational::ONE) * Rational::from(k.n());
+    loop {
+        let point = solve_at(k, &t, monitor)?;
+        if point.support.len() == allowed {
+            let ([start, _], piece) = piece_around(k, point, &t, &(Rational::ZERO, t.clone()), monitor)?;
+            return Ok((start, piece));
+        }
+        t *= Rational::from(2);
+    }
+}
+
+/// max K − min K.
+pub(crate) fn spread(k: &Problem) -> Rational {
+    let entries = || k.entries().iter().cloned();
+    entries().max().unwrap_or_default() - entries().min().unwrap_or_default()
+}
+
+/// There is no piece if t is a breakpoint whose support is optimal there alone.
+fn piece_around(
+    k: &Problem,
+    point: Point,
+    t: &Rational,
+    gap: &Gap,
+    monitor: &Monitor,
+) -> Result<(Span, Option<Piece>)> {
+    let limits = (&gap.0 - t, &gap.1 - t);
+    let [first, last] = Tangent::new(point)?.stretch(k, &limits, |_| true, monitor)?.ok_or_else(inconsistent)?;
+    let span = [t + &first.step, t + &last.step];
+    let etas = span.each_ref().map(|t| t / Rational::from(k.n()));
+    Ok((span, (first.step < last.step).then(|| interpolate(etas, &first, &last))))
+}
+
+/// The duals that are optimal with one support form a convex set, so those between the two ends are optimal too.
+fn interpolate([from, to]: [Rational; 2], first: &End, last: &End) -> Piece {
+    let width = to - &from;
+    let rate: Vec<_> = first.duals.iter().zip(&last.duals).map(|(first, last)| (last - first) / &width).collect();
+    let constant = first.duals.iter().zip(&rate).map(|(first, rate)| first - rate * &from).collect();
+    let sides = |mut u: Vec<Rational>| Dual { v: u.split_off(u.len() / 2), u };
+    Piece { from, constant: sides(constant), rate: sides(rate) }
+}

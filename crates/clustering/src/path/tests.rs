@@ -1,0 +1,78 @@
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::Diagonal;
+
+/// Spoils the piece with this number.
+type Fault<'a> = &'a dyn Fn(&mut Vec<Piece>, usize);
+
+/// Small integers, which tie often.
+fn tie_heavy(random: &mut ChaCha8Rng, n: usize) -> Problem {
+    let (top, is_symmetric) = ([1, 3, 20][random.random_range(0..3)], random.random_bool(0.5));
+    let mut k = vec![Rational::ZERO; n * n];
+    for (i, j) in pairs(n) {
+        let drawn = ratio(random.random_range(-top..=top), 1);
+        k[i * n + j] = if is_symmetric && j < i { k[j * n + i].clone() } else { drawn };
+    }
+    Problem::new(k, Rational::ONE, Diagonal::ALL[random.random_range(0..3)]).unwrap()
+}
+
+fn assert_solves(path: &Path, eta: &Rational) {
+    let k = path.k();
+    let problem = Problem::new(k.entries().to_vec(), eta.clone(), k.diagonal()).unwrap();
+    let (_, optimum) = exact::solve(&problem, &Monitor::default()).unwrap();
+    assert_eq!(path.at(eta).unwrap().matrix(), optimum.matrix(), "{k:?} at {eta}");
+}
+
+#[test]
+fn the_path_is_the_exact_solution_at_and_between_its_breakpoints() {
+    let (mut random, mut leavers) = (ChaCha8Rng::seed_from_u64(0), 0);
+    for n in (2..=7).cycle().take(150) {
+        let path = follow(&tie_heavy(&mut random, n), &Monitor::default()).unwrap();
+        let starts: Vec<_> = path.pieces().iter().map(|piece| piece.from.clone()).collect();
+        let far = (&starts[starts.len() - 1] + Rational::ONE) * ratio(1000, 1);
+        for (index, (from, to)) in starts.iter().zip(starts[1..].iter().chain([&far])).enumerate() {
+            let inside = [ratio(1, 1_000_000), ratio(1, 2)].map(|share| from + (to - from) * share);
+            inside.iter().chain([to]).for_each(|eta| assert_solves(&path, eta));
+            let optimum = path.at(&inside[1]).unwrap();
+            assert!(optimum.matrix().entries().map(|(i, j, _)| (i, j)).eq(path.support(index)));
+            leavers += usize::from(index > 0 && path.support(index - 1).any(|pair| !path.is_active(index, pair)));
+        }
+    }
+    assert!(leavers > 10, "{leavers}");
+}
+
+#[test]
+fn a_constant_k_has_one_piece() {
+    for (n, diagonal) in [(1, Diagonal::Keep), (1, Diagonal::Zero), (2, Diagonal::Forbid), (5, Diagonal::Keep)] {
+        let k = Problem::new(vec![ratio(7, 3); n * n], Rational::ONE, diagonal).unwrap();
+        let path = follow(&k, &Monitor::default()).unwrap();
+        assert_eq!(path.pieces().len(), 1);
+        assert_solves(&path, &ratio(1, 1000));
+    }
+}
+
+#[test]
+fn the_checker_rejects_a_path_that_is_nearly_right() {
+    let (mut random, monitor) = (ChaCha8Rng::seed_from_u64(1), Monitor::default());
+    for _ in 0..20 {
+        let k = tie_heavy(&mut random, 5);
+        let right = follow(&k, &monitor).unwrap().pieces().to_vec();
+        let hair = ratio(1, 1_000_000_000);
+        let faults: [Fault; 7] = [
+            &|pieces, at| pieces[at].from += &hair,
+            &|pieces, at| pieces[at].from -= &hair,
+            &|pieces, at| pieces[at].constant.u[0] += &hair,
+            &|pieces, at| pieces[at].rate.v[0] -= &hair,
+            &|pieces, at| pieces[at].rate.v.clear(),
+            &|pieces, at| _ = pieces.remove(at),
+            &|pieces, at| pieces.insert(at + 1, Piece { from: &pieces[at].from + &hair, ..pieces[at].clone() }),
+        ];
+        for (at, (number, fault)) in (0..right.len()).flat_map(|at| faults.iter().enumerate().map(move |f| (at, f))) {
+            let mut pieces = right.clone();
+            fault(&mut pieces, at);
+            assert!(Path::check(k.clone(), pieces, &monitor).is_err(), "fault {number} in piece {at} of {k:?}");
+        }
+    }
+}

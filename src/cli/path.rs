@@ -1,0 +1,32 @@
+//! `dsverify path`
+
+use std::path::PathBuf;
+
+use super::input::InputArgs;
+use super::{Console, Status};
+use crate::Result;
+use crate::jobs::path;
+
+#[derive(clap::Args)]
+#[command(after_help = format!("K may have up to {} rows. Decimals and p/q are read exactly.", crate::path::MAX_SIZE))]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+    /// Where to write K and the duals of every piece, as JSON
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Plot the entries of A and the size of its support against eta
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Call rows by the input's names in the text and the plot, and list those in --json
+    #[arg(long)]
+    keep_names: bool,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Status> {
+        let request = path::Request { out: self.out.as_deref(), svg: self.svg.as_deref(), keep_names: self.keep_names };
+        let result = path::run(&self.input.input(console), &request, &console.monitor())?;
+        console.print(&result, &result).map(|()| Status::Done)
+    }
+}
