@@ -70,6 +70,13 @@ fn one_point_has_no_breakpoint_unless_it_is_infeasible() {
 }
 
 #[test]
+fn a_forbidden_pair_is_refused() {
+    let folder = Folder::new();
+    folder.write("k.csv", "1,-inf,0\n0,1,0\n0,0,1\n");
+    folder.run("path k.csv").is_refused("only the diagonal can be forbidden");
+}
+
+#[test]
 fn the_largest_size_is_taken_and_the_next_is_refused() {
     let folder = Folder::new();
     let identity = |n| table(n, |i, j| u8::from(i == j).to_string());

@@ -103,6 +103,7 @@ impl Path {
     /// Accepts pieces that start at η = 0, are optimal for the problem's K, and each have another support than the one
     /// before. The problem's own η is ignored.
     pub fn check(k: Problem, pieces: Vec<Piece>, monitor: &Monitor) -> Result<Self, Error> {
+        Self::check_kind(&k)?;
         let starts_at_zero = pieces.first().is_some_and(|first| first.from.is_zero());
         require(starts_at_zero, "the first piece must start at eta = 0").map_err(Error::Malformed)?;
         monitor.begin("checking the path", pieces.len());
@@ -114,6 +115,12 @@ impl Path {
         let always_changes = supports.windows(2).all(|sides| sides[0] != sides[1]);
         require(always_changes, "nothing changes at one of the breakpoints").map_err(Error::Malformed)?;
         Ok(Self { k, pieces, supports })
+    }
+
+    /// Fails unless the problem is DS-D, with no pair forbidden off the diagonal.
+    pub fn check_kind(k: &Problem) -> Result<(), Error> {
+        let cause = "a path needs a square K with finite entries, and no weights; only the diagonal can be forbidden";
+        require(!k.has_masks() && !k.is_transport(), cause).map_err(Error::Malformed)
     }
 
     /// K and the treatment of its diagonal. This problem's η means nothing.

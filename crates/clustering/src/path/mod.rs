@@ -30,6 +30,7 @@ pub fn follow(k: &Problem, monitor: &Monitor) -> Result<Path> {
     if k.n() > MAX_SIZE {
         return Err(Error::TooLarge(format!("n = {} is past the limit of {MAX_SIZE} rows for a path", k.n())));
     }
+    Path::check_kind(k)?;
     monitor.begin("following the path", 0);
     let (start, last) = last_piece(k, monitor)?;
     let found =
