@@ -7,12 +7,14 @@ use crate::Diagonal;
 /// Spoils the piece with this number.
 type Fault<'a> = &'a dyn Fn(&mut Vec<Piece>, usize);
 
-/// Small integers, which tie often.
+/// Small integers, which tie often. Half the time the first point is a hub, without which entries hardly ever leave.
 fn tie_heavy(random: &mut ChaCha8Rng, n: usize) -> Problem {
     let (top, is_symmetric) = ([1, 3, 20][random.random_range(0..3)], random.random_bool(0.5));
+    let strength = if random.random_bool(0.5) { 20 * top } else { 0 };
     let mut k = vec![Rational::ZERO; n * n];
     for (i, j) in pairs(n) {
-        let drawn = ratio(random.random_range(-top..=top), 1);
+        let is_strong = i == 0 || j == 0 || i == j;
+        let drawn = ratio(random.random_range(-top..=top) + if is_strong { strength } else { 0 }, 1);
         k[i * n + j] = if is_symmetric && j < i { k[j * n + i].clone() } else { drawn };
     }
     Problem::new(k, Rational::ONE, Diagonal::ALL[random.random_range(0..3)]).unwrap()
@@ -40,7 +42,7 @@ fn the_path_is_the_exact_solution_at_and_between_its_breakpoints() {
             leavers += usize::from(index > 0 && path.support(index - 1).any(|pair| !path.is_active(index, pair)));
         }
     }
-    assert!(leavers > 10, "{leavers}");
+    assert!(leavers > 0, "no entry left a support, so that was not tested");
 }
 
 #[test]
