@@ -13,6 +13,7 @@ pub mod inspect;
 pub mod normalize;
 pub mod path;
 pub mod spectral;
+mod ties;
 
 use dsverify_base::{Error, Result, memory};
 use dsverify_checker::{self as checker, Affinity, Dense, Diagonal, Eta, Matrix, Monitor, Rational, Sparse};

@@ -279,6 +279,15 @@ fn gamma_is_chosen_unless_eta_is_given() {
 }
 
 #[test]
+fn gamma_is_chosen_on_a_sample_of_many_points() {
+    let sample = subspaces(vec![2500; 4], 12, 0);
+    let at =
+        |gamma| Ok(Case::of_points(KernelChoice { gamma: Some(gamma), ..KernelName::Lsr.into() }, &sample).affinity);
+    let found = cluster_choosing_gamma(at, 4, &Options { truth: Some(&sample.labels), ..Options::default() }).unwrap();
+    assert!(acc(&found) > 0.99 && found.notes[0].contains("in a sample"), "{}, {:?}", acc(&found), found.notes);
+}
+
+#[test]
 fn auto_finds_the_number_of_well_separated_clusters() {
     for k in [2, 3, 5, 8, 13, 20] {
         let blocks = Wsbm { sizes: vec![40; k], p: 0.6, q: 0.02, ..Wsbm::default() }.sample(k as u64).unwrap();

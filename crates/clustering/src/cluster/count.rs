@@ -2,7 +2,7 @@
 
 use super::split::{DECISIVE_RATIO, SHATTERED_SHARE};
 use super::support::LEAST_CLUSTER;
-use crate::spectral::{Graph, Spectrum, spectrum};
+use crate::spectral::{Graph, Precision, Spectrum};
 use crate::{Monitor, Result};
 
 /// How many clusters can be found beyond the graph's components. Each costs an eigenvector.
@@ -63,13 +63,13 @@ pub(super) fn estimate(graph: &Graph, regularisation: f64, seed: u64, monitor: &
     let core = if kept.is_empty() || kept.len() == graph.n() {
         graph
     } else {
-        restricted = Graph::new(graph.weights().restrict(&kept))?;
+        restricted = graph.of_components(&kept);
         &restricted
     };
 
     let components = core.component_sizes().len();
     let sought = (components + MOST_JOINED_CLUSTERS).min(core.n() / 2 + 1);
-    let found = spectrum(&core.regularised(regularisation), sought, sought, seed, monitor)?;
+    let found = Precision::Labels.spectrum(&core.regularised(regularisation), sought, sought, seed, monitor)?;
     // A few outliers that barely hang on have a small eigenvalue too, but its vector lies on them alone.
     let is_cluster = |&rank: &usize| rank < components || points_covered(&found, rank) >= least_size;
     let values: Vec<f64> = (0..sought).filter(is_cluster).map(|rank| found.values[rank]).collect();

@@ -6,24 +6,27 @@
 use rayon::prelude::*;
 
 use super::support::nth_least;
-use crate::checker::affinity::{Similarity, Source};
+use crate::checker::affinity::Source;
 use crate::spectral::Graph;
-use crate::{Affinity, Matrix, Result};
+use crate::ties::Ties;
+use crate::{Matrix, Result};
 
 /// K is silent on a pair whose entry is below this share of that of the median edge.
 const SILENT_SHARE: f64 = 1e-4;
 
 /// The graph without the edges on which K is silent, if it has any.
-pub(super) fn without_invented_edges(graph: &Graph, affinity: &Affinity) -> Result<Option<Graph<'static>>> {
-    let zero_means_unrelated = match affinity.source() {
-        Source::Kernel(kernel) => matches!(kernel.similarity, Similarity::Rbf { .. }),
+pub(super) fn without_invented_edges(graph: &Graph, affinity: &Ties) -> Result<Option<Graph<'static>>> {
+    let zero_means_unrelated = match affinity.given.source() {
+        Source::Kernel(_) => affinity.as_rbf().is_some(),
         Source::Matrix(matrix) => matrix.negative_entry().is_none(),
     };
     if !zero_means_unrelated {
         return Ok(None);
     }
     let weights = graph.weights();
-    let tie = |i: usize, j: usize| affinity.entry(i, j).max(affinity.entry(j, i));
+    let entries = affinity.entries();
+    let is_symmetric = affinity.given.as_kernel().is_some();
+    let tie = |i, j| if is_symmetric { entries.entry(i, j) } else { entries.entry(i, j).max(entries.entry(j, i)) };
     let ties_of_row = |i: usize| weights.row(i).filter(move |&(j, _)| j < i).map(move |(j, _)| tie(i, j));
     let ties: Vec<f64> = (0..graph.n()).into_par_iter().flat_map_iter(ties_of_row).collect();
     let Some(weakest) = ties.iter().copied().reduce(f64::min) else { return Ok(None) };

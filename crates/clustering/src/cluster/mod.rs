@@ -6,6 +6,7 @@
 mod automatic;
 mod bound;
 mod count;
+mod gamma;
 mod invented;
 mod normalised;
 mod options;
@@ -21,6 +22,7 @@ pub(crate) mod support;
 use std::time::Instant;
 
 pub use bound::RecoveryBound;
+pub use gamma::cluster_choosing_gamma;
 pub use options::{Count, Normalize, Options, Signs};
 pub use picture::Pictures;
 pub use predict::Model;
@@ -30,15 +32,14 @@ pub(crate) use search::if_possible;
 use split::Rank;
 
 use crate::checker::affinity::Source;
-use crate::kernels::DEFAULT_GAMMA;
 use crate::solve::Target;
 use crate::spectral::{self, scores};
 use crate::{Affinity, Error, Matrix, Result};
 
 /// The best η varies a hundredfold between kernels, but the connections per row that it gives hardly vary.
 const NEIGHBORS: f64 = 15.0;
-/// The ridges that are tried for `lsr`. On unit points they run from nearly plain least squares to nearly `abs-inner`.
-const GAMMAS: [f64; 4] = [DEFAULT_GAMMA, 1.0, 0.1, 100.0];
+/// From this many points, the search makes a second graph of them all only if the first has a flaw.
+const LARGE: usize = 10_000;
 /// Past this, the added degree drowns the edges in rounding.
 const MAX_REGULARISATION: f64 = 1000.0;
 
@@ -58,46 +59,6 @@ pub fn cluster(affinity: &Affinity, count: impl Into<Count>, options: &Options) 
         _ => cluster_as_given(affinity, count, options)?.0,
     };
     Ok(Clustering { seconds: start.elapsed().as_secs_f64(), ..result })
-}
-
-/// As [`cluster`], and also chooses the ridge γ of the `lsr` kernel, whose K at a given γ is `affinity_at(γ)`.
-///
-/// K's scale changes with γ, so an η means something at one γ only. If η is given, γ is [`DEFAULT_GAMMA`].
-pub fn cluster_choosing_gamma<'k>(
-    affinity_at: impl Fn(f64) -> Result<Affinity<'k>>,
-    count: impl Into<Count>,
-    options: &Options,
-) -> Result<Clustering> {
-    let start = Instant::now();
-    let count = count.into();
-    let mut affinity = affinity_at(DEFAULT_GAMMA)?;
-    let is_projected = matches!(options.normalize, Normalize::Auto | Normalize::L2);
-    if !is_projected || matches!(options.target, Some(Target::Eta(_))) || options.signs == Signs::Absolute {
-        return Ok(Clustering { gamma: Some(DEFAULT_GAMMA), ..cluster(&affinity, count, options)? });
-    }
-    check(affinity.n(), count, options)?;
-
-    let (mut best, k, mut notes) = {
-        let search = Search::new(&affinity, count, options)?;
-        (search.first_projection()?, search.k, search.notes)
-    };
-    let mut gamma = DEFAULT_GAMMA;
-    for other_gamma in GAMMAS.into_iter().skip(1) {
-        if best.split.is_perfect() {
-            break;
-        }
-        let other_affinity = affinity_at(other_gamma)?;
-        let other = Search::new(&other_affinity, Count::Given(k), options)?.first_projection();
-        if let Some(other) = if_possible(other)?.filter(|other| other.rank() < best.rank()) {
-            (best, affinity, gamma) = (other, other_affinity, other_gamma);
-        }
-    }
-    notes.push(format!("Chose gamma = {gamma}, which gave the tightest clusters."));
-
-    let mut search = Search::new(&affinity, Count::Given(k), options)?;
-    search.notes = notes;
-    let result = Clustering::new(&search, search.vary_neighbors(best)?)?;
-    Ok(Clustering { gamma: Some(gamma), seconds: start.elapsed().as_secs_f64(), ..result })
 }
 
 fn check(n: usize, count: Count, options: &Options) -> Result<()> {

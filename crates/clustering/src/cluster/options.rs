@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::solve::Target;
-use crate::spectral::{self, Embedding, Scaling};
+use crate::spectral::{self, Embedding, Precision, Scaling};
 use crate::{Affinity, Diagonal, Monitor};
 
 /// How many clusters to find.
@@ -81,7 +81,7 @@ pub struct Options<'a> {
     pub embedding: Embedding,
     /// How their rows are scaled; by default to unit length.
     pub scaling: Scaling,
-    /// How many times k-means starts.
+    /// How many times k-means starts. With over 64 clusters it starts once.
     pub restarts: usize,
     /// The seed of the eigensolver and of k-means.
     pub seed: u64,
@@ -118,6 +118,7 @@ impl Options<'_> {
     pub(crate) fn spectral<'k>(&self, affinity: &'k Affinity<'k>) -> spectral::Options<'k> {
         spectral::Options {
             embedding: self.embedding,
+            precision: Precision::Labels,
             scaling: self.scaling,
             restarts: self.restarts,
             seed: self.seed,

@@ -44,7 +44,7 @@ impl Pictures {
                 means(&sampled, &cell_of, entries)
             }
         };
-        let spectrum = spectral::spectrum(graph, 1, eigenvalues, step.seed, &step.monitor)?.values;
+        let spectrum = step.precision.spectrum(graph, 1, eigenvalues, step.seed, &step.monitor)?.values;
         Ok(Self { side, k, a: means(&cells, &cell_of, graph.weights().entries()), spectrum })
     }
 }

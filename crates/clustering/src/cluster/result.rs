@@ -115,7 +115,8 @@ impl Scores {
 
 impl Clustering {
     pub(super) fn new(search: &Search, Attempt { made, split }: Attempt) -> Result<Self> {
-        let Search { ref affinity, k, options, .. } = *search;
+        let Search { ref ties, k, options, .. } = *search;
+        let (affinity, bandwidth) = (ties.entries(), bandwidth(&ties.given));
         let n = affinity.n();
         let degeneracy = degeneracy(search, &made.graph, &split);
         let mut notes = [&search.notes[..], &made.notes].concat();
@@ -137,7 +138,7 @@ impl Clustering {
             normalize: search.normalize,
             eta: eta.map(Eta::get),
             gamma: None,
-            bandwidth: bandwidth(affinity),
+            bandwidth,
             diagonal: affinity.diagonal(),
             signs: Signs::Keep,
             regularize: regularisation,

@@ -6,9 +6,10 @@ use super::normalised::{Normalised, normalise, project};
 use super::split::{Rank, Split};
 use super::starved::{FEWEST_TIES, with_starved_rows_tied};
 use super::support::{Origin, Support};
-use super::{Count, NEIGHBORS, Normalize, Options, automatic};
+use super::{Count, LARGE, NEIGHBORS, Normalize, Options, automatic};
 use crate::solve::Target;
-use crate::spectral::scores;
+use crate::spectral::{self, scores};
+use crate::ties::Ties;
 use crate::{Affinity, Error, Result};
 
 /// The first projection gives a row no more connections than this many average clusters have points.
@@ -32,6 +33,12 @@ const USUAL_REGULARISATION: f64 = 1.0;
 const LEAST_MODULARITY_GAIN: f64 = 0.05;
 /// Without k, the first projection gives a row at most this share of all points.
 const COUNTING_SHARE: f64 = 0.25;
+/// Counting the clusters and then finding them takes about this many projections.
+const COUNTING_SOLVES: usize = 3;
+/// Mending reads a row of K for each starved point, which can cost as much as this many.
+const MENDING_SOLVES: usize = 3;
+/// A large graph without a flaw whose λ_{k+1} is below this is a mesh. Dangling trees have larger eigenvalues.
+const MESH_EIGENVALUE: f64 = 1e-3;
 
 /// One graph and its clusters.
 pub(super) struct Attempt<'a> {
@@ -48,7 +55,7 @@ impl Attempt<'_> {
 /// One K, with the choices that all its attempts share.
 pub(super) struct Search<'a> {
     /// K, with the chosen treatment of its diagonal.
-    pub affinity: Affinity<'a>,
+    pub ties: Ties<'a>,
     pub normalize: Normalize,
     pub k: usize,
     /// Whether all pairs are equally alike, so that no attempt can do better than another.
@@ -64,8 +71,14 @@ impl<'a> Search<'a> {
         let normalize = automatic::normalisation(affinity, options, &mut notes)?;
         let diagonal = options.diagonal.unwrap_or_else(|| automatic::diagonal(normalize, affinity.n()));
         let is_featureless = automatic::is_featureless(affinity);
-        let mut search =
-            Self { affinity: affinity.with_diagonal(diagonal)?, normalize, k: 1, is_featureless, options, notes };
+        let mut search = Self {
+            ties: Ties::new(affinity.with_diagonal(diagonal)?),
+            normalize,
+            k: 1,
+            is_featureless,
+            options,
+            notes,
+        };
         match count {
             Count::Given(k) => search.k = k,
             Count::Auto if is_featureless => {
@@ -85,13 +98,14 @@ impl<'a> Search<'a> {
         if self.normalize == Normalize::L2 {
             return self.vary_neighbors(self.first_projection()?);
         }
-        let made = normalise(&self.affinity, self.normalize, self.options.target, &self.options.monitor)?;
-        let split = Split::new(&made.graph, Origin::Given, self.k, &self.options.spectral(&self.affinity))?;
+        let made = normalise(self.ties.entries(), self.normalize, self.options.target, &self.options.monitor)?;
+        let split = Split::new(&made.graph, Origin::Given, self.k, &self.step())?;
         self.vary_regularisation(Attempt { made, split })
     }
 
     /// The projection that was asked for, or else the usual one.
     pub fn first_projection(&self) -> Result<Attempt<'static>> {
+        self.ties.prepare_for(1, &self.options.monitor)?;
         self.attempt(self.options.target.unwrap_or(Target::Neighbors(self.first_neighbors())))
     }
 
@@ -104,6 +118,7 @@ impl<'a> Search<'a> {
         let flaw = first.split.flaw();
         let mut best = match flaw {
             _ if self.is_featureless || first.split.is_perfect() => first,
+            None if first.split.is_decisive || self.n() >= LARGE => first,
             None => self.try_sparser(first)?,
             Some(_) => self.mend_or(first, |first| self.try_denser(first))?,
         };
@@ -115,19 +130,27 @@ impl<'a> Search<'a> {
     }
 
     fn attempt(&self, target: Target) -> Result<Attempt<'static>> {
-        let made = project(&self.affinity, target, &self.options.monitor)?;
-        let origin = Origin::Projected(&self.affinity);
-        let split = Split::new(&made.graph, origin, self.k, &self.options.spectral(&self.affinity))?;
+        let made = project(self.ties.entries(), target, &self.options.monitor)?;
+        let origin = Origin::Projected(&self.ties);
+        let split = Split::new(&made.graph, origin, self.k, &self.step())?;
         Ok(Attempt { made, split })
     }
 
+    fn n(&self) -> usize {
+        self.ties.given.n()
+    }
+
+    fn step(&self) -> spectral::Options<'_> {
+        self.options.spectral(self.ties.entries())
+    }
+
     fn average_size(&self) -> f64 {
-        self.affinity.n() as f64 / self.k as f64
+        self.n() as f64 / self.k as f64
     }
 
     /// The nearest whole number of connections that a row can have.
     fn feasible(&self, neighbors: f64) -> f64 {
-        let others = (self.affinity.n() - 1).max(1) as f64;
+        let others = (self.n() - 1).max(1) as f64;
         neighbors.max(FEWEST_NEIGHBORS).min(others).floor()
     }
 
@@ -162,8 +185,11 @@ impl<'a> Search<'a> {
         first: Attempt<'static>,
         alternative: impl FnOnce(Attempt<'static>) -> Result<Attempt<'static>>,
     ) -> Result<Attempt<'static>> {
-        let step = self.options.spectral(&self.affinity);
-        let Some(split) = first.split.mended(&first.made.graph, &self.affinity, self.k, &step)? else {
+        if first.split.fell_apart() {
+            self.ties.prepare_for(MENDING_SOLVES, &self.options.monitor)?;
+        }
+        let step = self.step();
+        let Some(split) = first.split.mended(&first.made.graph, &self.ties, self.k, &step)? else {
             return alternative(first);
         };
         if split.is_decisive {
@@ -180,6 +206,7 @@ impl<'a> Search<'a> {
         let densest = self.feasible(self.average_size().min(MOST_NEIGHBORS));
         let mut wanted = self.first_neighbors();
         let mut has_lasting_crumbs = false;
+        self.ties.prepare_for(DENSER_ATTEMPTS, &self.options.monitor)?;
         for _ in 0..DENSER_ATTEMPTS {
             if wanted >= densest {
                 break;
@@ -202,15 +229,21 @@ impl<'a> Search<'a> {
     /// Sparse graphs have dangling trees, which take up eigenvectors unless the degrees are regularised. On meshes and
     /// neighbour graphs that does harm instead. Both partitions are of one graph, so modularity can compare them.
     fn vary_regularisation<'g>(&self, mut best: Attempt<'g>) -> Result<Attempt<'g>> {
-        let is_settled = best.split.is_decisive && best.split.flaw().is_none();
+        let next_eigenvalue = best.split.found.spectrum.as_ref().and_then(|spectrum| spectrum.values.get(self.k));
+        let is_mesh = self.n() >= LARGE && next_eigenvalue.is_some_and(|&next| next < MESH_EIGENVALUE);
+        let is_settled = (best.split.is_decisive || is_mesh) && best.split.flaw().is_none();
         if !self.may_regularise() || is_settled || best.split.found.core_components >= self.k {
             return Ok(best);
         }
         let graph = &best.made.graph;
-        let mut step = self.options.spectral(&self.affinity);
-        step.regularisation = USUAL_REGULARISATION;
-        let Some(other) = if_possible(Split::new(graph, Origin::Given, self.k, &step))? else { return Ok(best) };
         let least_gain = if best.split.unsupported_crumbs > 0 { 0.0 } else { LEAST_MODULARITY_GAIN };
+        // No k clusters have a modularity above 1 − 1/k.
+        let is_unbeatable = graph.modularity(&best.split.found.labels) + least_gain > 1.0 - 1.0 / self.k as f64;
+        if is_unbeatable && best.split.converged() && !best.split.is_degenerate {
+            return Ok(best);
+        }
+        let step = spectral::Options { regularisation: USUAL_REGULARISATION, ..self.step() };
+        let Some(other) = if_possible(Split::new(graph, Origin::Given, self.k, &step))? else { return Ok(best) };
         let rank = |split: &Split, handicap: f64| {
             (!split.converged(), split.is_degenerate, handicap - graph.modularity(&split.found.labels))
         };
@@ -234,8 +267,8 @@ impl<'a> Search<'a> {
         if !estimate.is_decisive() {
             return Ok(false);
         }
-        let origin = Origin::Projected(&self.affinity);
-        let split = Split::new(&made.graph, origin, estimate.k, &self.options.spectral(&self.affinity))?;
+        let origin = Origin::Projected(&self.ties);
+        let split = Split::new(&made.graph, origin, estimate.k, &self.step())?;
         let support = Support::new(&made.graph, origin);
         let is_clique = |cluster: &Vec<usize>| cluster.len() as f64 <= 2.0 * neighbors && !support.holds_for(cluster);
         Ok(scores::members(&split.found.labels).iter().any(is_clique))
@@ -245,23 +278,26 @@ impl<'a> Search<'a> {
         let Options { seed, target, regularize, ref monitor, .. } = *self.options;
         let estimate = |made: &Normalised, regularisation: f64| {
             let is_projected = self.normalize == Normalize::L2;
-            let pruned = if is_projected { without_invented_edges(&made.graph, &self.affinity)? } else { None };
+            let pruned = if is_projected { without_invented_edges(&made.graph, &self.ties)? } else { None };
             let graph = pruned.as_ref().unwrap_or(&made.graph);
             if is_projected && count::has_crumbled(graph) {
-                let mended = with_starved_rows_tied(graph, &self.affinity, FEWEST_TIES, monitor)?;
+                let mended = with_starved_rows_tied(graph, &self.ties, FEWEST_TIES, monitor)?;
                 return count::estimate(&mended, regularisation, seed, monitor);
             }
             count::estimate(graph, regularisation, seed, monitor)
         };
         let regularisation = regularize.unwrap_or(0.0);
+        if self.normalize == Normalize::L2 {
+            self.ties.prepare_for(COUNTING_SOLVES, monitor)?;
+        }
         if self.normalize != Normalize::L2 || target.is_some() {
-            let made = normalise(&self.affinity, self.normalize, target, monitor)?;
+            let made = normalise(self.ties.entries(), self.normalize, target, monitor)?;
             let plain = estimate(&made, regularisation)?;
             let is_final = plain.is_clear() || !self.may_regularise();
             return if is_final { Ok(plain) } else { estimate(&made, USUAL_REGULARISATION) };
         }
-        let n = self.affinity.n() as f64;
-        let projected = |wanted: f64| project(&self.affinity, Target::Neighbors(self.feasible(wanted)), monitor);
+        let n = self.n() as f64;
+        let projected = |wanted: f64| project(self.ties.entries(), Target::Neighbors(self.feasible(wanted)), monitor);
         let wanted = NEIGHBORS.min(COUNTING_SHARE * n);
         let mut made = projected(wanted)?;
         let usual = estimate(&made, regularisation)?;

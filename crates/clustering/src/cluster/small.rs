@@ -2,12 +2,15 @@
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
+
 use super::NEIGHBORS;
 use super::split::singles_out;
-use super::support::{LEAST_CLUSTER, Origin, Support, strongest_tie};
+use super::support::{LEAST_CLUSTER, Origin, Support};
 use crate::checker::Components;
 use crate::spectral::{Partition, scores};
-use crate::{Affinity, Monitor, Result};
+use crate::ties::Ties;
+use crate::{Monitor, Result};
 
 /// Only this many of the largest fragments are considered. Each costs a row of K.
 const MOST_FRAGMENTS: usize = 200;
@@ -61,11 +64,11 @@ fn groups(support: &Support, found: &Partition, monitor: &Monitor) -> Result<Vec
     let fragments = &found.fragments[..found.fragments.len().min(MOST_FRAGMENTS)];
     let group_of_fragment = match support.origin {
         Origin::Given => (0..fragments.len()).collect(),
-        Origin::Projected(affinity) => {
-            let mut is_in_core = vec![true; affinity.n()];
+        Origin::Projected(ties) => {
+            let mut is_in_core = vec![true; support.graph.n()];
             found.fragments.iter().flat_map(|&fragment| &components[fragment]).for_each(|&i| is_in_core[i] = false);
             let representatives: Vec<usize> = fragments.iter().map(|&fragment| components[fragment][0]).collect();
-            link(affinity, support.weak_tie(affinity), &representatives, &is_in_core, monitor)?
+            link(ties, support.weak_tie(ties), &representatives, &is_in_core, monitor)?
         }
     };
     let group = |ranks: &Vec<usize>| {
@@ -80,21 +83,14 @@ fn groups(support: &Support, found: &Partition, monitor: &Monitor) -> Result<Vec
 
 /// The η that suits a large cluster breaks a small and thinner one into pieces. So two points get the same label if K
 /// ties them clearly more to each other than either to the core.
-fn link(
-    affinity: &Affinity,
-    weak_tie: f64,
-    points: &[usize],
-    is_in_core: &[bool],
-    monitor: &Monitor,
-) -> Result<Vec<usize>> {
+fn link(ties: &Ties, weak_tie: f64, points: &[usize], is_in_core: &[bool], monitor: &Monitor) -> Result<Vec<usize>> {
     let mut linked = Components::new(points.len());
-    let mut core_ties = Vec::new();
+    let core_tie = |&i: &usize| Ok(monitor.poll().map(|()| ties.strongest_tie(i, |j| is_in_core[j]))?);
+    let core_ties: Vec<f64> = points.par_iter().map(core_tie).collect::<Result<_>>()?;
     for (a, &i) in points.iter().enumerate() {
-        monitor.poll()?;
-        core_ties.push(strongest_tie(affinity, i, |j| is_in_core[j]));
         for b in 0..a {
             let core_tie = core_ties[a].max(core_ties[b]);
-            if affinity.entry(i, points[b]) > core_tie + LINK_SHARE * (weak_tie - core_tie).max(0.0) {
+            if ties.entries().entry(i, points[b]) > core_tie + LINK_SHARE * (weak_tie - core_tie).max(0.0) {
                 linked.join(a, b);
             }
         }

@@ -8,8 +8,9 @@ use super::small::{is_cluster_left_out, small_clusters};
 use super::starved::{FEWEST_TIES, with_starved_rows_tied};
 use super::support::{Origin, Support};
 use super::{NEIGHBORS, if_possible};
+use crate::Result;
 use crate::spectral::{self, Graph, Partition, scores};
-use crate::{Affinity, Result};
+use crate::ties::Ties;
 
 /// A spectrum singles out k clusters if λ_{k+1} is this many times λ_k. A path, which has no clusters, reaches 4.
 pub(super) const DECISIVE_RATIO: f64 = 5.0;
@@ -70,13 +71,7 @@ impl Split {
     }
 
     /// Clusters without a flaw, if this split's `graph`, a projection of `affinity`, fell apart only for its starved rows.
-    pub fn mended(
-        &self,
-        graph: &Graph,
-        affinity: &Affinity,
-        k: usize,
-        step: &spectral::Options,
-    ) -> Result<Option<Self>> {
+    pub fn mended(&self, graph: &Graph, affinity: &Ties, k: usize, step: &spectral::Options) -> Result<Option<Self>> {
         if !self.fell_apart() {
             return Ok(None);
         }

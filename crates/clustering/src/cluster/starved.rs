@@ -7,9 +7,9 @@
 use rayon::prelude::*;
 
 use super::support::LEAST_CLUSTER;
-use crate::checker::affinity::{Similarity, Source};
 use crate::spectral::Graph;
-use crate::{Affinity, Matrix, Monitor, Result};
+use crate::ties::Ties;
+use crate::{Matrix, Monitor, Result};
 
 /// The most ties that a point of the smallest cluster can have without leaving it.
 pub(super) const FEWEST_TIES: usize = LEAST_CLUSTER - 1;
@@ -17,7 +17,7 @@ pub(super) const FEWEST_TIES: usize = LEAST_CLUSTER - 1;
 /// The graph in which each row with fewer than `ties` edges spreads its mass evenly on that many of its strongest ties.
 pub(super) fn with_starved_rows_tied(
     graph: &Graph,
-    affinity: &Affinity,
+    affinity: &Ties,
     ties: usize,
     monitor: &Monitor,
 ) -> Result<Graph<'static>> {
@@ -38,22 +38,19 @@ pub(super) fn with_starved_rows_tied(
 }
 
 /// Up to `count` other points that K ties most to point i, in rising order.
-fn strongest_ties(affinity: &Affinity, i: usize, count: usize) -> Vec<usize> {
-    let all = 0..affinity.n();
-    let is_tie = |&(_, entry): &(usize, f64)| entry > 0.0;
-    let mut ties: Vec<(usize, f64)> = match affinity.source() {
-        // Far apart, K rounds to zero, but the distances still give its order.
-        Source::Kernel(kernel) if matches!(kernel.similarity, Similarity::Rbf { .. }) => {
-            all.map(|j| (j, -kernel.squared_distance(i, j))).collect()
+fn strongest_ties(affinity: &Ties, i: usize, count: usize) -> Vec<usize> {
+    let mut strongest = match affinity.given.as_sparse() {
+        // Only the entries that are stored can be ties.
+        Some(matrix) => {
+            let (columns, entries) = matrix.row(i);
+            let others = columns.iter().map(|&j| j as usize).zip(entries).filter(|&(j, _)| j != i);
+            let mut stored: Vec<(usize, &f64)> = others.collect();
+            stored.sort_by(|a, b| b.1.total_cmp(a.1));
+            stored.into_iter().take(count).map(|(j, _)| j).collect()
         }
-        Source::Kernel(kernel) => all.map(|j| (j, kernel.entry(i, j))).filter(is_tie).collect(),
-        Source::Matrix(matrix) => matrix.row(i).filter(is_tie).collect(),
+        None => affinity.strongest(i, count, |j| j != i),
     };
-    ties.retain(|&(j, _)| j != i);
-    if ties.len() > count {
-        ties.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-    }
-    let mut strongest: Vec<usize> = ties.into_iter().take(count).map(|(j, _)| j).collect();
+    strongest.retain(|&j| affinity.as_rbf().is_some() || affinity.entries().entry(i, j) > 0.0);
     strongest.sort_unstable();
     strongest
 }

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use rayon::prelude::*;
 
 use super::NEIGHBORS;
-use crate::Affinity;
 use crate::spectral::Graph;
+use crate::ties::Ties;
 
 /// Every row of A must spend its mass, so up to a handful of outliers close ranks by chance.
 pub(super) const LEAST_CLUSTER: usize = 6;
@@ -24,18 +24,19 @@ pub(crate) enum Origin<'a> {
     /// It has the edges of K.
     Given,
     /// It is the ℓ2 projection of this K.
-    Projected(&'a Affinity<'a>),
+    Projected(&'a Ties<'a>),
 }
 
 pub(super) struct Support<'a> {
     pub graph: &'a Graph<'a>,
     pub origin: Origin<'a>,
-    weak_tie: OnceCell<f64>,
+    /// The entry of K on the lightest edge of each of the outliers and one more point, in rising order.
+    weak_ties: OnceCell<Vec<f64>>,
 }
 
 impl<'a> Support<'a> {
     pub fn new(graph: &'a Graph<'a>, origin: Origin<'a>) -> Self {
-        Self { graph, origin, weak_tie: OnceCell::new() }
+        Self { graph, origin, weak_ties: OnceCell::new() }
     }
 
     /// `group` lists vertices in rising order.
@@ -43,7 +44,7 @@ impl<'a> Support<'a> {
         group.len() >= LEAST_CLUSTER
             && match self.origin {
                 Origin::Given => self.is_more_than_a_tree(group),
-                Origin::Projected(affinity) => self.is_set_apart(affinity, group),
+                Origin::Projected(ties) => self.is_set_apart(ties, group),
             }
     }
 
@@ -57,33 +58,37 @@ impl<'a> Support<'a> {
 
     /// The projection also isolates near-duplicates, because their ties to each other are so strong. A real cluster is
     /// isolated because its ties to the rest are weak: weaker than those by which even outlying points are held.
-    fn is_set_apart(&self, affinity: &Affinity, group: &[usize]) -> bool {
-        let strongest_outward = |&i: &usize| strongest_tie(affinity, i, |j| group.binary_search(&j).is_err());
-        let ties: Vec<f64> = group.iter().step_by(group.len().div_ceil(GROUP_SAMPLE)).map(strongest_outward).collect();
-        let middle = ties.len() / 2;
-        nth_least(ties, middle) <= self.weak_tie(affinity)
+    fn is_set_apart(&self, ties: &Ties, group: &[usize]) -> bool {
+        let strongest_outward = |&i: &usize| ties.strongest_tie(i, |j| group.binary_search(&j).is_err());
+        let sample = group.par_iter().step_by(group.len().div_ceil(GROUP_SAMPLE));
+        let outward: Vec<f64> = sample.map(strongest_outward).collect();
+        let weak_ties = self.weak_ties(ties);
+        // The tails of a large sample shed groups that lie wholly among the outliers. Such a group must stand out there.
+        let outliers = if group.len() < weak_ties.len() { LEAST_OUTLIERS } else { weak_ties.len() - 1 };
+        let middle = outward.len() / 2;
+        nth_least(outward, middle) <= weak_ties[outliers]
     }
 
     /// The weakest entry of K that holds an ordinary point in the graph.
-    pub fn weak_tie(&self, affinity: &Affinity) -> f64 {
-        *self.weak_tie.get_or_init(|| self.find_weak_tie(affinity))
+    pub fn weak_tie(&self, ties: &Ties) -> f64 {
+        *self.weak_ties(ties).last().expect("there is a point")
     }
 
-    fn find_weak_tie(&self, affinity: &Affinity) -> f64 {
+    fn weak_ties(&self, ties: &Ties) -> &[f64] {
+        let (weights, n) = (self.graph.weights(), self.graph.n());
         let tie_of_lightest_edge = |i: usize| {
-            let lightest = self.graph.weights().row(i).filter(|&(j, _)| j != i).min_by(|a, b| a.1.total_cmp(&b.1));
-            lightest.map_or(f64::INFINITY, |(j, _)| affinity.entry(i, j))
+            let lightest = weights.row(i).filter(|&(j, _)| j != i).min_by(|a, b| a.1.total_cmp(&b.1));
+            lightest.map_or(f64::INFINITY, |(j, _)| ties.entries().entry(i, j))
         };
-        let n = self.graph.n();
-        let outliers = LEAST_OUTLIERS.max((OUTLIER_SHARE * n as f64) as usize);
-        nth_least((0..n).map(tie_of_lightest_edge).collect(), outliers.min(n - 1))
+        self.weak_ties.get_or_init(|| {
+            let outliers = LEAST_OUTLIERS.max((OUTLIER_SHARE * n as f64) as usize).min(n - 1);
+            let mut weakest: Vec<f64> = (0..n).into_par_iter().map(tie_of_lightest_edge).collect();
+            weakest.select_nth_unstable_by(outliers, f64::total_cmp);
+            weakest.truncate(outliers + 1);
+            weakest.sort_by(f64::total_cmp);
+            weakest
+        })
     }
-}
-
-/// The largest K_ij over the points j that `is_counted`.
-pub(super) fn strongest_tie(affinity: &Affinity, i: usize, is_counted: impl Fn(usize) -> bool + Sync) -> f64 {
-    let counted = (0..affinity.n()).into_par_iter().filter(|&j| is_counted(j));
-    counted.map(|j| affinity.entry(i, j)).reduce(|| f64::NEG_INFINITY, f64::max)
 }
 
 /// The value that `rank` others lie below.

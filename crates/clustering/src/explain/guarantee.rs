@@ -98,7 +98,7 @@ fn level(mut row: Vec<f64>, t: f64) -> f64 {
 
 /// The theorem needs a symmetric K with its diagonal, and blocks that are semidefinite or are |⟨x_i, x_j⟩|.
 fn why_not_covered(k: &Labelled) -> Result<Option<String>> {
-    let cause = match k.affinity.source() {
+    let cause = match k.ties.given.source() {
         _ if k.affinity.diagonal() != Diagonal::Keep => "the diagonal of K is not kept",
         _ if !k.is_symmetric => "K is not symmetric",
         Source::Kernel(kernel) => match kernel.similarity {

@@ -1,14 +1,18 @@
 //! K with each point's cluster, and the blocks that Theorem 2.2 cuts from it.
 
-use std::borrow::Cow;
-
-use crate::checker::affinity::{Kernel, Similarity, Source};
+use crate::checker::affinity::Source;
 use crate::checker::exact::Problem;
 use crate::spectral::scores;
 use crate::spectral::weights_of;
+use crate::ties::Ties;
 use crate::{Affinity, Diagonal, Error, Monitor, Rational, Result};
 
+/// A sweep solves about this many times.
+const USUAL_SOLVES: usize = 40;
+
 pub(super) struct Labelled<'a> {
+    pub ties: &'a Ties<'a>,
+    /// K in the form that is fastest to read.
     pub affinity: &'a Affinity<'a>,
     /// K's entries, where they are not those floats.
     exact: Option<&'a [Rational]>,
@@ -21,11 +25,12 @@ pub(super) struct Labelled<'a> {
 
 impl<'a> Labelled<'a> {
     pub fn new(
-        affinity: &'a Affinity,
+        ties: &'a Ties<'a>,
         exact: Option<&'a [Rational]>,
         labels: &[usize],
         monitor: &'a Monitor,
     ) -> Result<Self> {
+        let affinity = &ties.given;
         let n = affinity.n();
         scores::check_length(labels, n)?;
         affinity.check_entries()?;
@@ -44,7 +49,16 @@ impl<'a> Labelled<'a> {
             (None, Source::Kernel(_)) => true,
             (None, _) => weights_of(&affinity.with_diagonal(Diagonal::Keep)?, monitor)?.is_symmetric(),
         };
-        Ok(Self { affinity, exact, clusters: scores::members(&labels), labels, is_symmetric, monitor })
+        ties.prepare_for(USUAL_SOLVES, monitor)?;
+        Ok(Self {
+            ties,
+            affinity: ties.entries(),
+            exact,
+            clusters: scores::members(&labels),
+            labels,
+            is_symmetric,
+            monitor,
+        })
     }
 
     pub fn n(&self) -> usize {
@@ -80,23 +94,6 @@ impl<'a> Labelled<'a> {
     /// All of K, as a problem whose η means nothing.
     pub fn in_rationals(&self) -> Result<Problem> {
         self.exact_problem(&(0..self.n()).collect::<Vec<_>>(), &Rational::ONE)
-    }
-
-    /// K on the points of one cluster, stored as K is.
-    pub fn block(&self, points: &[usize]) -> Result<Affinity<'static>> {
-        let source = match self.affinity.source() {
-            Source::Matrix(matrix) => Source::Matrix(matrix.restrict(points)),
-            Source::Kernel(kernel) => {
-                let mut similarity = kernel.similarity.clone();
-                if let Similarity::WeightedAbsInner { weights } = &mut similarity {
-                    *weights = points.iter().map(|&i| weights[i]).collect();
-                }
-                let shape = [points.len(), kernel.points.shape()[1]];
-                let points = kernel.points.with_rows(shape, |i| kernel.points.row(points[i]));
-                Source::Kernel(Cow::Owned(Kernel { similarity, points, targets: None }))
-            }
-        };
-        Ok(Affinity::new(source, self.affinity.diagonal())?)
     }
 }
 

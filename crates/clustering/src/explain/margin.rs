@@ -11,6 +11,7 @@ use crate::path::shifts::{Bound, Direction, Feasible, Nodes, first_feasible};
 use crate::solve::{self, Target};
 use crate::spectral::scores::CONNECTION_THRESHOLD;
 use crate::theory::matrix::{float, pairs};
+use crate::ties::restricted;
 use crate::{Error, Eta, Rational, Result};
 
 type Pair = (usize, usize);
@@ -37,7 +38,7 @@ pub(super) fn in_floats(k: &Labelled, t: f64) -> Result<Margin> {
     let options = solve::Options { monitor: k.monitor.quiet(), ..Default::default() };
     for points in &k.clusters {
         let eta = Eta::new(t / points.len() as f64)?;
-        let certified = solve::solve(&k.block(points)?, Target::Eta(eta), &options)?.certified;
+        let certified = solve::solve(&restricted(k.affinity, points)?, Target::Eta(eta), &options)?.certified;
         let duals = certified.dual().rounded();
         for ((&i, &row), &column) in points.iter().zip(&duals.rows).zip(&duals.columns) {
             (u[i], v[i]) = if k.is_symmetric { (row.midpoint(column), row.midpoint(column)) } else { (row, column) };

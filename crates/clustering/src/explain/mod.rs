@@ -24,6 +24,7 @@ use sweep::Sweep;
 
 use crate::checker::affinity::{Similarity, Source};
 use crate::theory::matrix::float;
+use crate::ties::Ties;
 use crate::{Affinity, Diagonal, Error, Eta, Monitor, Rational, Result};
 
 /// Up to this many points, everything but the sweep and the geometry is exact.
@@ -89,7 +90,8 @@ pub fn explain(affinity: &Affinity, labels: &[usize], options: &Options) -> Resu
         return Err(Error::Input(format!("n = {n} is past the limit of {limit} points for this explanation")));
     }
     options.eta.as_ref().map(|eta| Eta::new(float(eta))).transpose()?;
-    let k = Labelled::new(affinity, options.exact_entries, labels, &options.monitor)?;
+    let ties = Ties::new(affinity.with_diagonal(affinity.diagonal())?);
+    let k = Labelled::new(&ties, options.exact_entries, labels, &options.monitor)?;
     let sweep = Sweep::new(&k)?;
     let exact_ranges = (n <= MAX_EXACT_SIZE).then(|| path::clean_ranges(&k)).transpose()?;
     let rounded = |range: &CleanRange<Rational>| CleanRange {

@@ -35,8 +35,8 @@ impl Recovery {
         } else {
             let step = cluster::Options { monitor: k.monitor.quiet(), ..Default::default() }.spectral(k.affinity);
             let split = Graph::new(matrix).and_then(|graph| {
-                let split = Split::new(&graph, Origin::Projected(k.affinity), count, &step)?;
-                Ok(split.mended(&graph, k.affinity, count, &step)?.unwrap_or(split))
+                let split = Split::new(&graph, Origin::Projected(k.ties), count, &step)?;
+                Ok(split.mended(&graph, k.ties, count, &step)?.unwrap_or(split))
             });
             let Some(split) = cluster::if_possible(split)? else { return Ok(None) };
             split.found.labels

@@ -30,7 +30,8 @@ fn the_path_and_the_margins_agree_with_solving_the_whole_problem() {
     let (mut random, monitor, mut verdicts) = (ChaCha8Rng::seed_from_u64(0), Monitor::default(), [0, 0]);
     for _ in 0..200 {
         let (affinity, labels) = tie_heavy(&mut random);
-        let k = Labelled::new(&affinity, None, &labels, &monitor).unwrap();
+        let ties = Ties::new(affinity.clone());
+        let k = Labelled::new(&ties, None, &labels, &monitor).unwrap();
         let clean = union(path::clean_ranges(&k).unwrap().iter());
         let nudges = [ratio(999_999, 1_000_000), Rational::ONE, ratio(1_000_001, 1_000_000)];
         let near_ends = clean.iter().flatten().flat_map(|end| nudges.iter().map(move |nudge| end * nudge));
@@ -118,7 +119,8 @@ fn the_sample_guarantee_never_promises_more_than_the_true_duals_give() {
         let points = (0..3 * labels.len()).map(near_axis).collect();
         let name = [KernelName::AbsInner, KernelName::Cosine, KernelName::Rbf][random.random_range(0..3)];
         let affinity = Affinity::kernel(KernelChoice::from(name).prepare(points, 3).unwrap(), Diagonal::Keep).unwrap();
-        let k = Labelled::new(&affinity, None, &labels, &monitor).unwrap();
+        let ties = Ties::new(affinity.clone());
+        let k = Labelled::new(&ties, None, &labels, &monitor).unwrap();
         let eta = random.random_range(0.01..0.5);
         let guarantee = Guarantee::new(&k, eta).unwrap();
         let true_margin = float(&margin::in_floats(&k, eta * k.n() as f64).unwrap().value);

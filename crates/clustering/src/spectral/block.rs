@@ -1,22 +1,30 @@
-//! Tall blocks of vectors, and the graph's action on them. Work is split into fixed pieces and faer runs on one
-//! thread in each, so rounding does not depend on the number of threads.
+//! Tall blocks of vectors. Work is split into fixed pieces and faer runs on one thread in each, so rounding does not
+//! depend on the number of threads.
+
+use std::ops::Range;
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::{ComputeEigenvectors, self_adjoint_evd, self_adjoint_evd_scratch};
 use faer::linalg::matmul::matmul;
+use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
-use pulp::{Arch, Simd, WithSimd};
 use rand::Rng;
 use rand_distr::{Distribution, StandardNormal};
 use rayon::prelude::*;
 
-use super::Graph;
-use crate::Matrix;
-use crate::{Error, Result, Sparse};
+use crate::{Error, Result};
 
-/// The graph multiplies blocks whose width is a multiple of this.
-pub(super) const LANES: usize = 8;
-const ROWS_PER_TASK: usize = 256;
+/// Rows are handled this many at a time, so that they stay in the cache from one step to the next.
+pub(super) const CHUNK_ROWS: usize = 256;
+/// A sum over all rows has at most this many parts, which threads share,
+const MOST_PARTS: usize = 16;
+/// and a part has at least this many rows.
+const LEAST_PART_ROWS: usize = 8 * CHUNK_ROWS;
+/// If the Gram matrix of unit columns has no eigenvalue below this, one pass makes them orthonormal to about 1e-12.
+const WELL_SPREAD: f64 = 1e-4;
+/// An eigenvalue of that matrix below this is rounding.
+const COLLAPSED: f64 = 1e-15;
+const MOST_PASSES: usize = 8;
 
 /// Vectors side by side, stored one vertex after another.
 #[derive(Clone, Debug)]
@@ -38,60 +46,171 @@ impl Block {
         self.values.len() / self.width
     }
 
-    fn matrix(&self) -> MatRef<'_, f64> {
-        MatRef::from_row_major_slice(&self.values, self.n(), self.width)
+    #[inline(always)]
+    pub fn row(&self, i: usize) -> &[f64] {
+        &self.values[i * self.width..][..self.width]
     }
 
-    /// The first columns, with columns of zeros after them if there are too few.
-    pub fn with_width(&self, width: usize) -> Self {
-        let row = |row: &[f64]| row.iter().copied().chain(std::iter::repeat(0.0)).take(width).collect::<Vec<_>>();
-        Self { width, values: self.values.chunks(self.width).flat_map(row).collect() }
+    pub fn rows(&self, rows: Range<usize>) -> MatRef<'_, f64> {
+        as_rows(&self.values[rows.start * self.width..rows.end * self.width], self.width)
     }
 
-    /// Replaces each entry x of row i by `change(i, x)`.
-    pub fn change_rows(&mut self, change: impl Fn(usize, f64) -> f64) {
-        for (i, row) in self.values.chunks_mut(self.width).enumerate() {
-            row.iter_mut().for_each(|x| *x = change(i, *x));
-        }
+    /// The block whose row r is row `rows[r]` of this one.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let mut values = Vec::with_capacity(rows.len() * self.width);
+        rows.iter().for_each(|&i| values.extend_from_slice(self.row(i)));
+        Self { width: self.width, values }
     }
 
-    /// selfᵀ·other.
-    pub fn inner(&self, other: &Self) -> Mat<f64> {
-        let mut product = Mat::zeros(self.width, other.width);
-        matmul(&mut product, Accum::Replace, self.matrix().transpose(), other.matrix(), 1.0, Par::Seq);
-        product
+    /// A few rows at a time, with their numbers.
+    pub fn chunks_mut(&mut self) -> impl IndexedParallelIterator<Item = (Range<usize>, &mut [f64])> {
+        let width = self.width;
+        let chunks = self.values.par_chunks_mut(CHUNK_ROWS * width).enumerate();
+        chunks.map(move |(chunk, values)| (chunk * CHUNK_ROWS..chunk * CHUNK_ROWS + values.len() / width, values))
     }
 
-    /// self·right, for a square `right`.
-    pub fn times(&self, right: &Mat<f64>) -> Self {
-        let (mut product, width) = (Self::zeros(self.n(), self.width), self.width);
-        let pieces = product.values.par_chunks_mut(ROWS_PER_TASK * width);
-        pieces.zip(self.values.par_chunks(ROWS_PER_TASK * width)).for_each(|(out, rows)| {
-            multiply_dense(rows, right.as_ref(), out);
+    /// Replaces the block by self·right, for a square `right`.
+    pub fn rotate(&mut self, right: MatRef<f64>) {
+        let width = self.width;
+        self.chunks_mut().for_each(|(_, values)| {
+            let old = values.to_vec();
+            multiply_into(values, Accum::Replace, as_rows(&old, width), right);
         });
-        product
     }
 
-    /// Makes the columns orthonormal, calling `project` before each pass. A pass multiplies by E·Λ^(−1/2), where
-    /// EΛEᵀ is the Gram matrix of the unit columns; a column that has collapsed comes back as fresh rounding noise.
-    pub fn orthonormalise(&mut self, project: impl Fn(&mut Self)) -> Result<()> {
-        for _ in 0..8 {
+    /// Removes from every column its part in the span of the orthonormal `basis`.
+    pub fn remove_span(&mut self, basis: &Self) {
+        let parts = sum_over_chunks(self.n(), [basis.width, self.width], |rows, sum| {
+            matmul(sum, Accum::Add, basis.rows(rows.clone()).transpose(), self.rows(rows), -1.0, Par::Seq);
+        });
+        self.chunks_mut()
+            .for_each(|(rows, values)| multiply_into(values, Accum::Add, basis.rows(rows), parts.as_ref()));
+    }
+
+    /// The length of each column.
+    pub fn lengths(&self) -> Vec<f64> {
+        let squares = sum_over_chunks(self.n(), [self.width, 1], |rows, sum| {
+            let sum = sum.col_as_slice_mut(0);
+            rows.for_each(|i| sum.iter_mut().zip(self.row(i)).for_each(|(sum, x)| *sum += x * x));
+        });
+        squares.col_as_slice(0).iter().map(|square| square.sqrt()).collect()
+    }
+
+    /// Makes the columns orthonormal.
+    pub fn orthonormalise(&mut self) -> Result<()> {
+        let last_pass = self.nearly_orthonormalise(|_| ())?;
+        self.rotate(last_pass.as_ref());
+        Ok(())
+    }
+
+    /// Spreads the columns until the matrix that is returned would make them orthonormal, so that a caller can fold it
+    /// into a rotation of its own. `project` is called before each pass. A column that has collapsed comes back as
+    /// fresh rounding noise.
+    pub fn nearly_orthonormalise(&mut self, project: impl Fn(&mut Self)) -> Result<Mat<f64>> {
+        for _ in 0..MOST_PASSES {
             project(self);
-            let gram = self.inner(self);
-            let lengths: Vec<f64> = (0..self.width).map(|c| gram[(c, c)].sqrt().max(1e-150)).collect();
-            let cosines = Mat::from_fn(self.width, self.width, |r, c| gram[(r, c)] / (lengths[r] * lengths[c]));
-            let (values, vectors) = symmetric_eigen(cosines.as_ref())?;
-            let entry = |r: usize, c: usize| vectors[(r, c)] / (lengths[r] * values[c].max(1e-15).sqrt());
-            *self = self.times(&Mat::from_fn(self.width, self.width, entry));
-            if values[self.width - 1] > 0.01 {
-                return Ok(());
+            let (spreads, pass) = whitening(gram(&[self]).as_ref())?;
+            if spreads[0] > WELL_SPREAD {
+                return Ok(pass);
             }
+            self.rotate(pass.as_ref());
         }
         Err(Error::Unfinished("the eigenvectors could not be kept independent".into()))
     }
 }
 
-/// Eigenvalues in falling order, and their eigenvectors, from the lower triangle.
+/// Numbers that are stored row by row, as a matrix.
+pub(super) fn as_rows(values: &[f64], width: usize) -> MatRef<'_, f64> {
+    MatRef::from_row_major_slice(values, values.len() / width, width)
+}
+
+/// Writes or adds left·right to `out`, which is stored row by row.
+pub(super) fn multiply_into(out: &mut [f64], accumulate: Accum, left: MatRef<f64>, right: MatRef<f64>) {
+    let out = MatMut::from_row_major_slice_mut(out, left.nrows(), right.ncols());
+    matmul(out, accumulate, left, right, 1.0, Par::Seq);
+}
+
+/// A matrix of this shape, to which `add` has added the share of every chunk of n rows.
+fn sum_over_chunks(n: usize, shape: [usize; 2], add: impl Fn(Range<usize>, &mut Mat<f64>) + Sync) -> Mat<f64> {
+    let part_rows = n.div_ceil(MOST_PARTS).max(LEAST_PART_ROWS);
+    let sum_of_part = |part: usize| {
+        let end = n.min((part + 1) * part_rows);
+        let mut sum = Mat::zeros(shape[0], shape[1]);
+        (part * part_rows..end).step_by(CHUNK_ROWS).for_each(|first| add(first..end.min(first + CHUNK_ROWS), &mut sum));
+        sum
+    };
+    let parts: Vec<Mat<f64>> = (0..n.div_ceil(part_rows)).into_par_iter().map(sum_of_part).collect();
+    let total = parts.into_iter().reduce(|mut total, part| {
+        total += part;
+        total
+    });
+    total.expect("there is a row")
+}
+
+/// ZᵀZ, where Z is these blocks of one width, side by side.
+pub(super) fn gram(blocks: &[&Block]) -> Mat<f64> {
+    symmetric_form(blocks, |block, rows, out| {
+        out.copy_from_slice(&block.values[rows.start * block.width..][..out.len()])
+    })
+}
+
+/// ZᵀSZ for a symmetric S. `multiply(block, rows, out)` writes those rows of S·block, which is never stored whole.
+pub(super) fn symmetric_form(
+    blocks: &[&Block],
+    multiply: impl Fn(&Block, Range<usize>, &mut [f64]) + Sync,
+) -> Mat<f64> {
+    let width = blocks[0].width;
+    let size = blocks.len() * width;
+    let lower = sum_over_chunks(blocks[0].n(), [size, size], |rows, sum| {
+        let mut product = vec![0.0; rows.len() * width];
+        for (column, right) in blocks.iter().enumerate() {
+            multiply(right, rows.clone(), &mut product);
+            for (row, left) in blocks.iter().enumerate().skip(column) {
+                let whole = BlockStructure::Rectangular;
+                let wanted = if row == column { BlockStructure::TriangularLower } else { whole };
+                let tile = sum.as_mut().submatrix_mut(row * width, column * width, width, width);
+                let left = left.rows(rows.clone()).transpose();
+                triangular::matmul(
+                    tile,
+                    wanted,
+                    Accum::Add,
+                    left,
+                    whole,
+                    as_rows(&product, width),
+                    whole,
+                    1.0,
+                    Par::Seq,
+                );
+            }
+        }
+    });
+    Mat::from_fn(size, size, |r, c| lower[(r.max(c), r.min(c))])
+}
+
+/// With EΛEᵀ the Gram matrix of the columns at unit length: Λ in rising order, and the matrix that scales the columns
+/// and multiplies them by E·Λ^(−1/2), which makes them orthonormal.
+pub(super) fn whitening(gram: MatRef<f64>) -> Result<(Vec<f64>, Mat<f64>)> {
+    let size = gram.nrows();
+    let lengths: Vec<f64> = (0..size).map(|c| gram[(c, c)].sqrt().max(1e-150)).collect();
+    let cosines = Mat::from_fn(size, size, |r, c| gram[(r, c)] / (lengths[r] * lengths[c]));
+    let (spreads, vectors) = symmetric_eigen(cosines.as_ref())?;
+    let pass = Mat::from_fn(size, size, |r, c| vectors[(r, c)] / (lengths[r] * spreads[c].max(COLLAPSED).sqrt()));
+    Ok((spreads, pass))
+}
+
+/// The Rayleigh–Ritz step. Given ZᵀLZ, and a `basis` B for which ZB is orthonormal, it returns the Ritz values in rising
+/// order, and the C for which ZC are their vectors.
+pub(super) fn ritz_pairs(form: MatRef<f64>, basis: MatRef<f64>) -> Result<(Vec<f64>, Mat<f64>)> {
+    let product = |left: MatRef<f64>, right: MatRef<f64>| {
+        let mut product = Mat::zeros(left.nrows(), right.ncols());
+        matmul(&mut product, Accum::Replace, left, right, 1.0, Par::Seq);
+        product
+    };
+    let (values, vectors) = symmetric_eigen(product(basis.transpose(), product(form, basis).as_ref()).as_ref())?;
+    Ok((values, product(basis, vectors.as_ref())))
+}
+
+/// Eigenvalues in rising order, and their eigenvectors, from the lower triangle.
 pub(super) fn symmetric_eigen(matrix: MatRef<f64>) -> Result<(Vec<f64>, Mat<f64>)> {
     let n = matrix.nrows();
     let (mut values, mut vectors) = (faer::diag::Diag::zeros(n), Mat::zeros(n, n));
@@ -100,84 +219,5 @@ pub(super) fn symmetric_eigen(matrix: MatRef<f64>) -> Result<(Vec<f64>, Mat<f64>
     let stack = MemStack::new(&mut buffer);
     self_adjoint_evd(matrix, values.as_mut(), Some(vectors.as_mut()), Par::Seq, stack, Default::default())
         .map_err(|_| Error::Unfinished("the dense eigensolver did not converge".into()))?;
-    Ok((values.column_vector().iter().rev().copied().collect(), vectors.as_ref().reverse_cols().to_owned()))
-}
-
-/// out = rows·right, where `rows` and `out` are stored row by row.
-fn multiply_dense(rows: &[f64], right: MatRef<f64>, out: &mut [f64]) {
-    let height = rows.len() / right.nrows();
-    let out = MatMut::from_row_major_slice_mut(out, height, right.ncols());
-    matmul(out, Accum::Replace, MatRef::from_row_major_slice(rows, height, right.nrows()), right, 1.0, Par::Seq);
-}
-
-/// One step of a three-term recurrence in the random-walk matrix P = D⁻¹W: y ← walk·Px + own·x + previous·y.
-#[derive(Clone, Copy)]
-pub(super) struct Step {
-    pub walk: f64,
-    pub own: f64,
-    pub previous: f64,
-}
-
-impl Step {
-    pub fn apply(self, graph: &Graph, x: &Block, y: &mut Block) {
-        let (n, width) = (graph.n(), x.width);
-        y.values.par_chunks_mut(ROWS_PER_TASK * width).enumerate().for_each(|(task, y)| {
-            Arch::new().dispatch(Task { step: self, graph, first: task * ROWS_PER_TASK, n, x, y });
-        });
-    }
-}
-
-struct Task<'t> {
-    step: Step,
-    graph: &'t Graph<'t>,
-    n: usize,
-    first: usize,
-    x: &'t Block,
-    y: &'t mut [f64],
-}
-
-impl WithSimd for Task<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) {
-        let Self { step, graph, n, first, x, y } = self;
-        let groups = x.width / LANES;
-        let mut dense_sums = Vec::new();
-        if let Matrix::Dense(dense) = graph.weights() {
-            dense_sums.resize(y.len(), 0.0);
-            multiply_dense(&dense.values[first * n..][..y.len() / x.width * n], x.matrix(), &mut dense_sums);
-        }
-        let (x, dense_sums) = (x.values.as_chunks::<LANES>().0, dense_sums.as_chunks::<LANES>().0);
-        for (offset, y) in y.as_chunks_mut::<LANES>().0.chunks_mut(groups).enumerate() {
-            let i = first + offset;
-            // A vertex without edges stays where it is.
-            let degree = graph.degrees()[i];
-            let (walk, own) = if degree > 0.0 { (step.walk, step.own) } else { (0.0, step.walk + step.own) };
-            let divisor = if degree > 0.0 { degree } else { 1.0 };
-            for (group, y) in y.iter_mut().enumerate() {
-                let sum = match graph.weights() {
-                    Matrix::Dense(_) => dense_sums[offset * groups + group],
-                    Matrix::Sparse(matrix) => sparse_sum(matrix, i, &x[group..], groups),
-                };
-                let x = &x[i * groups + group];
-                for lane in 0..LANES {
-                    y[lane] = walk * (sum[lane] / divisor) + own * x[lane] + step.previous * y[lane];
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn sparse_sum(matrix: &Sparse<f64>, i: usize, x: &[[f64; LANES]], stride: usize) -> [f64; LANES] {
-    let (columns, weights) = matrix.row(i);
-    let mut sum = [0.0; LANES];
-    for (&j, &w) in columns.iter().zip(weights) {
-        let x = &x[j as usize * stride];
-        for lane in 0..LANES {
-            sum[lane] += w * x[lane];
-        }
-    }
-    sum
+    Ok((values.column_vector().iter().copied().collect(), vectors))
 }

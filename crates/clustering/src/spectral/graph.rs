@@ -24,6 +24,7 @@ impl<'a> Graph<'a> {
     pub fn new(weights: impl Into<Matrix<'a>>) -> Result<Self> {
         let mut weights: Matrix = weights.into();
         let (n, mut nonzeros) = (weights.n(), 0);
+        let symmetrised = !is_symmetric(&weights);
         let mut components = Components::new(n);
         for (i, j, w) in weights.entries() {
             if !(0.0..f64::INFINITY).contains(&w) {
@@ -33,14 +34,13 @@ impl<'a> Graph<'a> {
                 )));
             }
             nonzeros += 1;
-            if components.count() > 1 {
+            if components.count() > 1 && (j < i || symmetrised) {
                 components.join(i, j);
             }
         }
         if matches!(weights, Matrix::Dense(_)) && (nonzeros as f64) < SPARSE_SHARE * (n as f64).powi(2) {
             weights = Matrix::sparse_from_rows([n, n], |i| weights.row(i));
         }
-        let symmetrised = !weights.is_symmetric();
         if symmetrised {
             weights = weights.symmetric_part();
         }
@@ -59,6 +59,19 @@ impl<'a> Graph<'a> {
     /// The graph of K itself. A kernel's matrix is formed.
     pub fn of(affinity: &'a Affinity, monitor: &Monitor) -> Result<Self> {
         Self::new(weights_of(affinity, monitor)?)
+    }
+
+    /// The graph on some of its components, whose vertices `kept` lists in rising order.
+    pub(crate) fn of_components(&self, kept: &[usize]) -> Graph<'static> {
+        let components = super::scores::renumber(&kept.iter().map(|&i| self.components[i]).collect::<Vec<_>>());
+        Graph {
+            weights: self.weights.restrict(kept),
+            degrees: kept.iter().map(|&i| self.degrees[i]).collect(),
+            component_sizes: super::scores::sizes(&components),
+            components,
+            symmetrised: self.symmetrised,
+            is_regularised: self.is_regularised,
+        }
     }
 
     /// The same edges, with `share` of the mean degree added to every degree (Qin and Rohe). A set with few edges then
@@ -140,4 +153,28 @@ impl<'a> Graph<'a> {
         }
         sums
     }
+}
+
+/// To look up the mirror of every entry would miss the cache each time on a large sparse graph. So its two triangles are
+/// compared by a sum of 64-bit hashes of their entries.
+fn is_symmetric(weights: &Matrix) -> bool {
+    if let Matrix::Dense(_) = weights {
+        return weights.is_symmetric();
+    }
+    let mut sums = [0_u64; 2];
+    for i in 0..weights.n() {
+        for (j, weight) in weights.row(i).filter(|&(j, _)| j != i) {
+            let pair = (i.min(j) as u64) << 32 | i.max(j) as u64;
+            let sum = &mut sums[usize::from(i < j)];
+            *sum = sum.wrapping_add(scramble(scramble(pair) ^ weight.to_bits()));
+        }
+    }
+    sums[0] == sums[1]
+}
+
+/// The output function of SplitMix64. It is one to one, and every bit that goes in affects every bit that comes out.
+fn scramble(mut x: u64) -> u64 {
+    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
 }

@@ -12,10 +12,11 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
+use super::assign::assign;
 use super::block::Block;
 use super::kmeans::Points;
 use super::scores::{members, renumber, sizes};
-use super::{Graph, Spectrum, power_method, random_stream, spectrum};
+use super::{Graph, Precision, Spectrum, power_method, random_stream};
 use crate::checker::Components;
 use crate::checker::sums::sum_of_squares;
 use crate::{Affinity, Error, Monitor, Result};
@@ -59,9 +60,11 @@ pub enum Scaling {
 pub struct Options<'a> {
     /// How the vectors are found.
     pub embedding: Embedding,
+    /// How precisely, if they are eigenvectors.
+    pub precision: Precision,
     /// How their rows are scaled.
     pub scaling: Scaling,
-    /// How many times k-means starts.
+    /// How many times k-means starts. With over 64 clusters it starts once, from points that QR with pivoting chooses.
     pub restarts: usize,
     /// The seed of the eigensolver and of k-means.
     pub seed: u64,
@@ -83,6 +86,7 @@ impl Default for Options<'_> {
     fn default() -> Self {
         Self {
             embedding: Embedding::default(),
+            precision: Precision::default(),
             scaling: Scaling::default(),
             restarts: 10,
             seed: 0,
@@ -142,7 +146,7 @@ pub fn partition(graph: &Graph, k: usize, options: &Options) -> Result<Partition
     if fragments.is_empty() {
         return partition_core(graph, &core, k, options);
     }
-    let found = partition_core(&Graph::new(graph.weights().restrict(&core))?, &core, k, options)?;
+    let found = partition_core(&graph.of_components(&core), &core, k, options)?;
     let labels = join_fragments(graph, &core, &found.labels, options)?;
     let core_rows = Points { dimension: k, coordinates: found.embedding, weights: vec![1.0; core.len()] };
     let embedding = core_rows.with_centres_between(&core, &labels);
@@ -196,17 +200,35 @@ fn partition_core(graph: &Graph, core: &[usize], k: usize, options: &Options) ->
     let core_components = graph.component_sizes().len();
     // With k components there is nothing to choose, and their own eigenvectors show them best.
     let regularised = graph.regularised(if core_components < k { options.regularisation } else { 0.0 });
-    let (vectors, spectrum) = embed(&regularised, k, options)?;
-    let points = options.scaling.points(&regularised, &vectors);
+    let Options { seed, ref monitor, .. } = *options;
+    let (spectrum, powers) = match options.embedding {
+        Embedding::Exact => (
+            Some(options.precision.spectrum(&regularised, k, k + options.extra_eigenvalues, seed, monitor)?),
+            Vec::new(),
+        ),
+        Embedding::Power { steps } => {
+            let start = Block::gaussian(graph.n(), k, &mut random_stream(seed, u64::MAX));
+            (None, power_method(&regularised, &start.values, k, steps, monitor)?)
+        }
+    };
+    let vectors = spectrum.as_ref().map_or(&powers, |spectrum| &spectrum.vectors);
+    let points = options.scaling.points(&regularised, vectors);
     let labels = if core_components >= k {
         merge_components(graph, core, k, options)?
     } else {
-        renumber(&points.cluster(k, options.restarts, options.seed, &options.monitor)?)
+        renumber(&assign(&points, vectors, options)?)
+    };
+    let cost_under = |scaling: Scaling| {
+        if scaling == options.scaling {
+            points.cost(&labels)
+        } else {
+            scaling.points(&regularised, vectors).cost(&labels)
+        }
     };
     Ok(Partition {
         core_conductances: graph.conductances(&labels),
-        cost: Scaling::DegreeWeighted.points(&regularised, &vectors).cost(&labels),
-        distortion: Scaling::UnitRows.points(graph, &vectors).cost(&labels) / graph.n() as f64,
+        cost: cost_under(Scaling::DegreeWeighted),
+        distortion: cost_under(Scaling::UnitRows) / graph.n() as f64,
         embedding: points.coordinates,
         core_components,
         labels,
@@ -214,21 +236,6 @@ fn partition_core(graph: &Graph, core: &[usize], k: usize, options: &Options) ->
         fragments: Vec::new(),
         set_aside: 0,
     })
-}
-
-/// k orthonormal vectors, one vertex after another, and the spectrum if it was found on the way.
-fn embed(graph: &Graph, k: usize, options: &Options) -> Result<(Vec<f64>, Option<Spectrum>)> {
-    let Options { seed, ref monitor, .. } = *options;
-    match options.embedding {
-        Embedding::Exact => {
-            let found = spectrum(graph, k, k + options.extra_eigenvalues, seed, monitor)?;
-            Ok((found.vectors.clone(), Some(found)))
-        }
-        Embedding::Power { steps } => {
-            let start = Block::gaussian(graph.n(), k, &mut random_stream(seed, u64::MAX));
-            Ok((power_method(graph, &start.values, k, steps, monitor)?, None))
-        }
-    }
 }
 
 /// Joins the most alike components until k groups are left. Ties go to the smallest and the largest.
@@ -281,7 +288,8 @@ impl Scaling {
         let mut coordinates = vectors.to_vec();
         for (row, weight) in coordinates.chunks_mut(dimension).zip(&weights) {
             let square = if self == Self::UnitRows { sum_of_squares(row).max(f64::MIN_POSITIVE) } else { *weight };
-            row.iter_mut().for_each(|x| *x /= square.sqrt());
+            let length = square.sqrt();
+            row.iter_mut().for_each(|x| *x /= length);
         }
         Points { dimension, coordinates, weights }
     }

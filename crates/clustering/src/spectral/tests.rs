@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use nalgebra::DMatrix;
@@ -68,6 +69,108 @@ fn a_long_cycle_with_tiny_gaps_converges() {
     assert_close(&bottom(&cycle, 5), &expected, 1e-12);
 }
 
+/// The graph with these edges, its vertices shuffled by a multiplication modulo n.
+fn of_edges(n: usize, edges: impl IntoIterator<Item = (usize, usize, f64)>) -> Graph<'static> {
+    let mut rows = vec![BTreeMap::new(); n];
+    for (i, j, weight) in edges {
+        rows[shuffled(i, n)].insert(shuffled(j, n), weight);
+        rows[shuffled(j, n)].insert(shuffled(i, n), weight);
+    }
+    Graph::new(Sparse::from_rows([n, n], |i| rows[i].clone())).unwrap()
+}
+
+fn shuffled(i: usize, n: usize) -> usize {
+    i * 7919 % n
+}
+
+fn assert_relatively_close(found: &[f64], expected: &[f64], share: f64) {
+    assert_eq!(found.len(), expected.len());
+    assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= share * b), "{found:?} against {expected:?}");
+}
+
+fn on_threads<R: Send>(threads: usize, job: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(job)
+}
+
+#[test]
+fn a_very_long_path_has_its_known_eigenvalues() {
+    for (n, precision, share) in [(30_000, Precision::Full, 1e-6), (200_000, Precision::Labels, 1e-2)] {
+        let path = of_edges(n, (1..n).map(|i| (i - 1, i, 1.0)));
+        let found = precision.spectrum(&path, 3, 3, 0, &Monitor::default()).unwrap();
+        let expected = [0.0, 1.0, 2.0].map(|wave| 2.0 * (PI * wave / (n - 1) as f64 / 2.0).sin().powi(2));
+        assert!(found.converged);
+        assert_relatively_close(&found.values, &expected, share);
+    }
+}
+
+#[test]
+fn multigrid_agrees_with_the_filter_on_any_number_of_threads() {
+    // Two strips with weights of many sizes, small knots that barely hang on, loops, and vertices without edges.
+    let (mut random, strips, n) = (random_stream(3, 0), 4000, 4020);
+    let mut edges = Vec::new();
+    for (i, step) in (0..strips).flat_map(|i| [0, 1, 10].map(|step| (i, step))) {
+        if i / 2000 == (i + step) / 2000 {
+            edges.push((i, i + step, random.random_range(-3.0..3.0_f64).exp()));
+        }
+    }
+    for (knot, weight) in [(strips, 1e-9), (strips + 3, 1e-5), (strips + 6, 3e-4)] {
+        edges.extend([(knot, knot + 1, 1.0), (knot + 1, knot + 2, 1.0), (knot, knot * 500 % strips, weight)]);
+    }
+    let graph = of_edges(n, edges);
+    let (laplacian, _) = laplacian::Laplacian::new(&graph);
+    let monitor = Monitor::default();
+    let goal = goal::Goal { vectors: 8, values: 8, precision: Precision::Full };
+    let expected = chebyshev::iterate(&laplacian, goal, 30_000, 0, &monitor).unwrap();
+    assert!(expected.converged);
+    for (precision, share) in [(Precision::Full, 1e-5), (Precision::Labels, 1e-3)] {
+        let goal = goal::Goal { precision, ..goal };
+        let [one, three] =
+            [1, 3].map(|threads| on_threads(threads, || lobpcg::iterate(&laplacian, goal, 0, &monitor)).unwrap());
+        assert!(one.converged && one.block.values == three.block.values);
+        assert_relatively_close(&one.values[..8], &expected.values[..8], share);
+    }
+}
+
+#[test]
+fn a_hundred_clusters_are_recovered_on_any_number_of_threads() {
+    let (mut random, n) = (random_stream(0, 0), 1600);
+    let mut edges: Vec<_> = (0..n).flat_map(|i| (i - i % 16..i).map(move |j| (i, j, 1.0))).collect();
+    edges.retain(|_| random.random_bool(0.7));
+    edges.extend((0..n).map(|i| (i, random.random_range(0..n), 0.5)));
+    let graph = of_edges(n, edges);
+    let options = Options { precision: Precision::Labels, ..Options::default() };
+    let [one, three] = [1, 3].map(|threads| on_threads(threads, || partition(&graph, 100, &options).unwrap()));
+    assert!(one == three);
+    let found: Vec<usize> = (0..n).map(|i| one.labels[shuffled(i, n)]).collect();
+    assert_eq!(scores::renumber(&found), (0..n).map(|i| i / 16).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_sample_for_k_means_misses_no_tiny_cluster() {
+    // Two large random graphs and two triangles, in a chain.
+    let (mut random, half, n) = (random_stream(0, 0), 30_000, 60_006);
+    let cluster = |i: usize| if i < 2 * half { i / half } else { 2 + (i - 2 * half) / 3 };
+    let mut edges: Vec<_> =
+        (0..8 * half).map(|at| (at / 4, at / 4 / half * half + random.random_range(0..half), 1.0)).collect();
+    edges.extend((2 * half..n).map(|i| (i, i - i % 3 + (i + 1) % 3, 1.0)));
+    edges.extend([(0, half, 0.01), (half, 2 * half, 0.01), (2 * half, n - 1, 0.01)]);
+    let options = Options { precision: Precision::Labels, scaling: Scaling::UnitRows, ..Options::default() };
+    let labels = partition(&of_edges(n, edges), 4, &options).unwrap().labels;
+    let found: Vec<usize> = (0..n).map(|i| labels[shuffled(i, n)]).collect();
+    assert!(scores::renumber(&found) == (0..n).map(cluster).collect::<Vec<_>>());
+}
+
+#[test]
+fn one_bit_or_one_missing_entry_breaks_symmetry() {
+    let weight = |i: usize, j: usize| ((i + j) % 3) as f64;
+    assert!(!graph(30, weight).was_symmetrised());
+    for changed in [0.0, 1.0_f64.next_up()] {
+        assert!(graph(30, |i, j| if (i, j) == (3, 7) { changed } else { weight(i, j) }).was_symmetrised());
+    }
+    // Every row and column has the same entries, but they turn one way.
+    assert!(graph(3, |i, j| ((3 + j - i) % 3) as f64).was_symmetrised());
+}
+
 #[test]
 fn every_variant_recovers_planted_clusters_on_any_number_of_threads() {
     let truth: Vec<usize> = (0..600).map(|i| i % 3).collect();
@@ -78,10 +181,8 @@ fn every_variant_recovers_planted_clusters_on_any_number_of_threads() {
             (Embedding::Exact, Scaling::UnitRows),
             (Embedding::Power { steps: 60 }, Scaling::DegreeWeighted),
         ] {
-            let [one, three] = [1, 3].map(|threads| {
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-                pool.install(|| partition(&graph, 3, &Options { embedding, scaling, ..Options::default() }).unwrap())
-            });
+            let options = Options { embedding, scaling, ..Options::default() };
+            let [one, three] = [1, 3].map(|threads| on_threads(threads, || partition(&graph, 3, &options).unwrap()));
             assert_eq!(one.labels, truth);
             assert!(one == three);
         }

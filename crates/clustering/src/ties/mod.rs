@@ -1,0 +1,125 @@
+//! K for a job that reads it many times: formed if that is cheaper than its kernel, and searched for strongest ties.
+
+mod tree;
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use tree::Tree;
+
+use crate::checker::affinity::{Kernel, Similarity, Source};
+use crate::spectral::entries_of;
+use crate::{Affinity, Matrix, Monitor, Result, memory};
+
+/// For dense points, forming K costs about two solves. So it pays from this many,
+const FEWEST_SOLVES: usize = 3;
+/// if they would multiply this many coordinates for each pair in all.
+const FEWEST_COORDINATES: usize = 512;
+/// A formed K may take this share of the memory budget. The rest is for the solves.
+const FORMED_SHARE: f64 = 0.25;
+/// Above this dimension, a tree rules out too few points to be worth building.
+const MOST_TREE_DIMENSIONS: usize = 8;
+
+/// K as it was given, with what makes it faster to read.
+pub(crate) struct Ties<'a> {
+    /// Its kernel, if it has one, says what the entries mean.
+    pub given: Affinity<'a>,
+    formed: OnceLock<Affinity<'static>>,
+    tree: OnceLock<Tree>,
+}
+
+impl<'a> Ties<'a> {
+    pub fn new(given: Affinity<'a>) -> Self {
+        Self { given, formed: OnceLock::new(), tree: OnceLock::new() }
+    }
+
+    /// Forms a kernel's matrix, if it fits and about this many solves are cheaper with it.
+    pub fn prepare_for(&self, solves: usize, monitor: &Monitor) -> Result<()> {
+        let Some(kernel) = self.given.as_kernel().filter(|_| self.formed.get().is_none()) else { return Ok(()) };
+        let pays = match &kernel.points {
+            Matrix::Dense(points) => solves >= FEWEST_SOLVES && solves * points.columns >= FEWEST_COORDINATES,
+            Matrix::Sparse(_) => true,
+        };
+        let bytes = size_of::<f64>() as f64 * (kernel.n() as f64).powi(2);
+        if pays && bytes <= FORMED_SHARE * memory::budget() as f64 {
+            let formed = Affinity::dense(entries_of(kernel, monitor)?, self.given.diagonal())?;
+            self.formed.get_or_init(|| formed);
+        }
+        Ok(())
+    }
+
+    /// The same entries to the last bit, in the form that is fastest to read.
+    pub fn entries(&self) -> &Affinity<'a> {
+        self.formed.get().unwrap_or(&self.given)
+    }
+
+    /// The kernel, if it is `rbf`.
+    pub fn as_rbf(&self) -> Option<&Kernel> {
+        self.given.as_kernel().filter(|kernel| matches!(kernel.similarity, Similarity::Rbf { .. }))
+    }
+
+    /// The largest K_ij over the points j that `is_counted`.
+    pub fn strongest_tie(&self, i: usize, is_counted: impl Fn(usize) -> bool) -> f64 {
+        self.strongest(i, 1, is_counted).first().map_or(f64::NEG_INFINITY, |&j| self.entries().entry(i, j))
+    }
+
+    /// Of the points that `is_counted`, the `count` to which K ties point i most. Among equals the first are taken.
+    pub fn strongest(&self, i: usize, count: usize, is_counted: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut best = Best { count, found: Vec::new(), is_counted };
+        let all = 0..self.given.n();
+        // Far apart, `rbf` rounds to zero, but the distances still give its order.
+        match self.as_rbf() {
+            Some(kernel @ Kernel { points: Matrix::Dense(points), .. }) if points.columns <= MOST_TREE_DIMENSIONS => {
+                self.tree.get_or_init(|| Tree::new(points)).search(points.row(i), |j| {
+                    best.offer(j, -kernel.squared_distance(i, j));
+                    -best.weakest()
+                });
+            }
+            Some(kernel) => all.for_each(|j| best.offer(j, -kernel.squared_distance(i, j))),
+            None => all.for_each(|j| best.offer(j, self.entries().entry(i, j))),
+        }
+        best.found.into_iter().map(|(_, j)| j).collect()
+    }
+}
+
+/// The strongest ties so far, the strongest first.
+struct Best<F> {
+    count: usize,
+    found: Vec<(f64, usize)>,
+    is_counted: F,
+}
+
+impl<F: Fn(usize) -> bool> Best<F> {
+    /// A tie below this cannot be among them.
+    fn weakest(&self) -> f64 {
+        self.found.get(self.count - 1).map_or(f64::NEG_INFINITY, |tie| tie.0)
+    }
+
+    fn offer(&mut self, j: usize, strength: f64) {
+        if strength >= self.weakest() && (self.is_counted)(j) {
+            let rank = self.found.partition_point(|&(other, k)| other > strength || (other == strength && k < j));
+            self.found.insert(rank, (strength, j));
+            self.found.truncate(self.count);
+        }
+    }
+}
+
+/// K on some of its points, which are listed in rising order, stored as K is.
+pub(crate) fn restricted(affinity: &Affinity, points: &[usize]) -> Result<Affinity<'static>> {
+    let source = match affinity.source() {
+        Source::Matrix(matrix) => Source::Matrix(matrix.restrict(points)),
+        Source::Kernel(kernel) => {
+            let mut similarity = kernel.similarity.clone();
+            if let Similarity::WeightedAbsInner { weights } = &mut similarity {
+                *weights = points.iter().map(|&i| weights[i]).collect();
+            }
+            let shape = [points.len(), kernel.points.shape()[1]];
+            let points = kernel.points.with_rows(shape, |i| kernel.points.row(points[i]));
+            Source::Kernel(Cow::Owned(Kernel { similarity, points, targets: None }))
+        }
+    };
+    Ok(Affinity::new(source, affinity.diagonal())?)
+}
+
+#[cfg(test)]
+mod tests;
