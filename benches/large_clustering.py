@@ -3,12 +3,13 @@
     pip install numpy scipy scikit-learn pyamg faiss-cpu
     python benches/large_clustering.py [--only NAME ...] [--scale 0.1] [--seed 1] [--limit SECONDS]
 
-scikit-learn runs with each eigensolver and each way to assign labels. Its best setting is the fastest of those whose NMI
-is within 0.01 of its highest. Times are CPU seconds from points to labels. Ours include starting the program and reading
-the file. It prints a Markdown table, and each of scikit-learn's runs on stderr.
+scikit-learn runs with each eigensolver and each way to assign labels. Its best setting is the fastest of those whose
+NMI is within 0.01 of its highest. Times are CPU seconds from points to labels. Ours include starting the program and
+reading the file. It prints a Markdown table, and each of scikit-learn's runs on stderr.
 """
 
 import argparse
+import importlib
 import multiprocessing
 import resource
 import subprocess
@@ -22,7 +23,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import faiss
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -111,6 +111,7 @@ def neighbour_graph(points: Array) -> Any:
     """As `SpectralClustering(affinity="nearest_neighbors")` builds it."""
     n, dimension = points.shape
     if n >= HNSW_SHAPE[0] and dimension >= HNSW_SHAPE[1]:
+        faiss = importlib.import_module("faiss")
         index, single = faiss.IndexHNSWFlat(dimension, HNSW_LINKS), points.astype(np.float32)
         index.add(single)
         nearest = index.search(single, NEIGHBORS)[1]

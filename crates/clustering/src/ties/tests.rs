@@ -14,7 +14,8 @@ fn ties_of(name: KernelName, points: Matrix) -> Ties<'static> {
 #[test]
 fn a_formed_kernel_has_the_same_entries() {
     let (mut random, shape) = (random_stream(0, 0), [70, 43]);
-    let coordinate = |at: usize| f64::from(at % 43 == 0 || random.random_bool(0.3)) * random.random_range(-1.0..1.0);
+    let coordinate =
+        |at: usize| f64::from(at.is_multiple_of(43) || random.random_bool(0.3)) * random.random_range(-1.0..1.0);
     let dense = Matrix::from(Dense::new(70, 43, (0..70 * 43).map(coordinate).collect::<Vec<_>>()));
     for points in [Matrix::sparse_from_rows(shape, |i| dense.row(i)), dense.view()] {
         for name in KERNELS {
@@ -38,7 +39,7 @@ fn the_strongest_ties_are_those_that_sorting_finds() {
         let coordinates: Vec<f64> = (0..n * dimension).map(|_| f64::from(random.random_range(1..20))).collect();
         let ties = ties_of(name, Dense::new(n, dimension, coordinates).into());
         for i in (0..n).step_by(97) {
-            let is_counted = |j: usize| j != i && j % 3 != 0;
+            let is_counted = |j: usize| j != i && !j.is_multiple_of(3);
             let mut sorted: Vec<usize> = (0..n).filter(|&j| is_counted(j)).collect();
             sorted.sort_by(|&a, &b| ties.given.entry(i, b).total_cmp(&ties.given.entry(i, a)));
             assert_eq!(ties.strongest(i, 10, is_counted), sorted[..10]);
