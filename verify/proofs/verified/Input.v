@@ -8,7 +8,8 @@ Record cell := Cell {
   column : nat;
   k_entry : option Z;   (* K, in [k_unit]s. [None] forbids the pair. *)
   given_entry : Z;      (* the matrix to be judged, if it is [Given] *)
-  plan_entry : Z        (* evidence: a feasible matrix, in [plan_unit]s *)
+  plan_entry : Z;       (* evidence: a feasible matrix, in [plan_unit]s *)
+  near_entry : Z        (* evidence: a matrix near the optimum, whose sums may be off, in [near_unit]s *)
 }.
 
 (** The matrix to be judged. *)
@@ -30,5 +31,6 @@ Record input := Input {
   dual_unit : Q;
   row_dual : nat -> Z;
   column_dual : nat -> Z;
-  plan_unit : Q
+  plan_unit : Q;
+  near_unit : option Q   (* [None] takes the feasible matrix for the near one *)
 }.

@@ -7,7 +7,7 @@ Section Meaning.
 Variables (R : realFieldType) (x : input).
 Implicit Types (i : 'I_(height x)) (j : 'I_(width x)).
 
-Definition blank (j : nat) := Cell j (if unlisted_allowed x then Some Z0 else None) Z0 Z0.
+Definition blank (j : nat) := Cell j (if unlisted_allowed x then Some Z0 else None) Z0 Z0 Z0.
 
 (** The first cell that is listed for column j, or else a blank one. *)
 Definition cell_in (row : seq cell) (j : nat) :=

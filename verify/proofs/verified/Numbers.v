@@ -1,7 +1,7 @@
 (** The checker's arithmetic on integers and fractions, read in an ordered field. *)
 From Coq Require Import ZArith Qreduction Lia.
 From mathcomp Require Import ssrZ zify.
-From DSVerify Require Import Computation Roots Check Prelude.
+From DSVerify Require Import Computation Input Roots Check Prelude.
 Local Open Scope ring_scope.
 
 Section Numbers.
@@ -17,6 +17,9 @@ Lemma of_Z_le a b : (of_Z a <= of_Z b) = Z.leb a b. Proof. by rewrite ler_int; l
 
 Lemma of_Z_max a : of_Z (Z.max a Z0) = positive_part (of_Z a).
 Proof. by rewrite /positive_part maxEle -of_Z0 of_Z_le -fun_if; congr of_Z; case: ifP; lia. Qed.
+
+Lemma of_Z_abs a : of_Z (Z.abs a) = `|of_Z a|.
+Proof. by rewrite -intr_norm; congr intr; lia. Qed.
 
 Lemma of_sum T (term : T -> Z) items : of_Z (sum_of term items) = \sum_(item <- items) of_Z (term item).
 Proof.
@@ -46,6 +49,16 @@ Lemma of_QM p q : of_Q (Qmult p q) = of_Q p * of_Q q.
 Proof. by rewrite (eval_mul erefl erefl). Qed.
 Lemma of_Q_div p q : of_Q (Qdiv p q) = of_Q p / of_Q q.
 Proof. by rewrite of_QM (eval_inv erefl). Qed.
+
+Lemma of_miss x near plan : of_Z (miss x near plan) * of_Q (miss_unit x)
+  = `|of_Z plan * of_Q (plan_unit x) - of_Z near * of_Q (unit_of_near x)|.
+Proof.
+rewrite /miss /miss_unit; case: (unit_of_near x) (plan_unit x) => [p q] [r s].
+rewrite /Computation.of_Q; cbn [Qnum Qden]; rewrite of_Z_abs of_Z1 mul1r -[X in _ / X](gtr0_norm (of_Z_gt0 R _)).
+rewrite -normfV -normrM [RHS]distrC Pos2Z.inj_mul of_ZB !of_ZM; congr `|_|.
+move: (of_Z near) (of_Z plan) (of_Z p) (of_Z r) (of_Z (Zpos q)) (of_Z (Zpos s)) (of_Z_gt0 R q) (of_Z_gt0 R s) => *.
+by_algebra.
+Qed.
 
 Lemma of_larger p q : of_Q (larger p q) = Num.max (of_Q p) (of_Q q).
 Proof. by rewrite maxEle of_Q_le -fun_if. Qed.

@@ -17,10 +17,11 @@ Proof. by elim: row => //= c row IH; case: eqP. Qed.
 Lemma cell_unlisted row j : ~~ listed row j -> cell_in x row j = blank x j.
 Proof. by elim: row => //= c row IH; rewrite inE negb_or eq_sym => /andP [/negbTE -> /IH]. Qed.
 
-Lemma planned_everywhere row j : all may_be_planned row -> may_be_planned (cell_in x row j).
+Lemma carries_everywhere entry row j :
+  entry (blank x j) = Z0 -> all (may_carry entry) row -> may_carry entry (cell_in x row j).
 Proof.
-elim: row => [_|c row IH /= /andP [first /IH later]]; last by case: ifP.
-by rewrite /may_be_planned /=; case: unlisted_allowed.
+move=> zero; elim: row => [_|c row IH /= /andP [first /IH later]]; last by case: ifP.
+by rewrite /may_carry /= zero; case: unlisted_allowed.
 Qed.
 
 Lemma sum_listed row (f : cell -> R) : sorted precedes (rcons (map column row) (width x)) ->
@@ -43,13 +44,13 @@ Hypothesis good : is_good_row x fixed i (cells x i).
 Lemma sum_row (f : cell -> R) : (forall j, ~~ listed (cells x i) j -> f (blank x j) = 0) ->
   \sum_(c <- cells x i) f c = \sum_(j < width x) f (cell_in x (cells x i) j).
 Proof.
-move=> blanks; have /and4P [/sum_listed -> _ _ _] := good.
+move=> blanks; have /and5P [/sum_listed -> _ _ _ _] := good.
 by rewrite big_mkcond; apply: eq_bigr => j _; case: ifPn => // absent; rewrite cell_unlisted ?blanks.
 Qed.
 
 Lemma unlisted_inactive j : ~~ listed (cells x i) j -> Z.le (z_of (point_of x fixed i (blank x j))) Z0.
 Proof.
-move=> absent; have /and4P [rising _ _] := good; rewrite [z_of _]/=; case: unlisted_allowed; last by [].
+move=> absent; have /and5P [rising _ _ _] := good; rewrite [z_of _]/=; case: unlisted_allowed; last by [].
 rewrite implyTb /lists_active_pairs -(of_Z_le R) of_sum (sum_listed _ rising) of_leading; last first.
   by apply: sort_sorted => ? ?; lia.
 rewrite (perm_big _ (permEl (perm_sort _ _))) big_map -[X in iota _ X]subn0 big_mkord.
@@ -67,7 +68,7 @@ End GoodRow.
 
 Lemma tally_sum (field : tally -> Z) (term : nat -> R) :
   (forall t i, of_Z (field (add_row x fixed t i)) = of_Z (field t) + term i) ->
-  field (Tally None Z0 Z0 Z0 Z0 (zeros (Nat.log2 (width x)).+1 0).1) = Z0 ->
+  field (empty_tally x) = Z0 ->
   of_Z (field (tally_of x)) = \sum_(i < height x) term i.
 Proof.
 move=> step start; rewrite -(big_mkord xpredT) /index_iota subn0 /tally_of.
@@ -78,13 +79,13 @@ Qed.
 Lemma tally_good : bad_row (tally_of x) = None -> forall i : 'I_(height x), is_good_row x fixed i (cells x i).
 Proof.
 move=> none i; have : nat_of_ord i \in iota 0 (height x) by rewrite mem_iota /= add0n.
-move: none; rewrite /tally_of; move: (Tally _ _ _ _ _ _) => start.
+move: none; rewrite /tally_of; move: (empty_tally x) => start.
 elim/last_ind: (iota _ _) => // rows k IH; rewrite mem_rcons inE -cats1 foldl_cat [bad_row _]/=.
 by case: bad_row IH => // IH; case: ifP => // good _ /orP [/eqP -> //|]; apply: IH.
 Qed.
 
-Lemma total_at_row (j : nat) tree row : of_Z (total_at j (foldl add_cell tree row))
-  = of_Z (total_at j tree) + \sum_(c <- row) (column c == j)%:R * of_Z (plan_entry c).
+Lemma total_at_row entry (j : nat) tree row : of_Z (total_at j (foldl (add_cell entry) tree row))
+  = of_Z (total_at j tree) + \sum_(c <- row) (column c == j)%:R * of_Z (entry c).
 Proof.
 elim: row tree => [|c row IH] tree /=; first by rewrite big_nil addr0.
 rewrite IH big_cons addrA /add_cell; congr (_ + _).

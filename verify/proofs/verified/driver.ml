@@ -110,7 +110,7 @@ let judge tolerance =
     add_entry given_digest column given;
     (match given with Float x when not (Float.is_finite x) -> raise (Not_finite (i, column)) | _ -> ());
     let k_entry = match k with Float x when x = neg_infinity -> incr forbidden; None | _ -> Some (times k_denominator k) in
-    { E.column; k_entry; given_entry = times given_denominator given; plan_entry = times Z.one plan }
+    { E.column; k_entry; given_entry = times given_denominator given; plan_entry = times Z.one plan; near_entry = Z.zero }
   in
   (* Each row is asked for once, so reading it behaves as a function of i. *)
   let cells i =
@@ -127,7 +127,8 @@ let judge tolerance =
       { height = n; width = n; cells; unlisted_allowed = true; k_unit = to_coq (Q.make Z.one k_denominator);
         gamma = to_coq eta; row_sum = sum; column_sum = sum;
         judged = (if has_candidate then Given (to_coq given_unit) else OfDuals (to_coq negligible));
-        dual_unit = to_coq dual_unit; row_dual = Array.get u; column_dual = Array.get v; plan_unit = to_coq plan_unit }
+        dual_unit = to_coq dual_unit; row_dual = Array.get u; column_dual = Array.get v; plan_unit = to_coq plan_unit;
+        near_unit = None }
   in
 
   let unproved fault = if has_candidate then (3, "undecided: " ^ fault) else (1, "invalid certificate: " ^ fault) in
