@@ -2,11 +2,18 @@
 //!
 //! Nothing here is trusted. That checker verifies the evidence, and prints digests of the matrices that it was sent.
 //!
-//! The stream is a line that names its format, the size n, and then one line for each of: η; whether there is a
-//! candidate; the claimed bound; `negligible`; the candidate's factor; the common denominators of K and of the
-//! candidate; the units of the duals and of the feasible matrix; and the 2n duals in their unit. Each row follows as a
-//! size and that many cells. A cell is a column, and that pair's entries of K, the candidate and the feasible matrix.
-//! Sizes and columns take four bytes, highest first. [`Number`] has the form of an entry.
+//! The stream has these parts, in order:
+//!
+//! 1. A line that names its format, and the sizes m and n.
+//! 2. One line for each of: the scale; whether unlisted pairs are allowed; whether there is a candidate; the claimed
+//!    bound; `negligible`; the candidate's factor; the common denominators of K and of the candidate; and the units of
+//!    the duals, of the feasible matrix and of the near one. The last is `none` if one matrix serves as both.
+//! 3. The m + n required sums, and then a line for each of the m + n duals in their unit.
+//! 4. Each row, as a size and that many cells. A cell is a column, and that pair's entries of K, the candidate, the
+//!    feasible matrix and, if it has a unit, the near one.
+//! 5. A full stop, which shows that the last number was not cut short.
+//!
+//! Sizes and columns take four bytes, highest first. [`Number`] has the form of a sum and of an entry.
 
 use std::io::{self, BufWriter, Write};
 
@@ -15,12 +22,13 @@ use rayon::prelude::*;
 
 use crate::checker::certificate::{Claim, ExactClaim, FloatClaim};
 use crate::checker::exact::{common_denominator, numerator_over};
-use crate::checker::reference::Plan as Feasible;
-use crate::crosscheck::{check_size, convention};
-use crate::{Dense, Error, Matrix, Monitor, Rational, Result, RowSum, Sparse, recheck, repair};
+use crate::checker::reference::{Evidence, Plan};
+use crate::checker::{self, Unstored};
+use crate::crosscheck::convention;
+use crate::{Affinity, Dense, Error, Matrix, Monitor, Rational, Result, RowSum, Sparse, recheck, repair};
 
-/// All n² entries of a kernel are sent, which for this many points takes a few minutes.
-const MAX_KERNEL_POINTS: usize = 20_000;
+/// All m·n entries of a kernel are sent, which for this many takes a few minutes.
+const MAX_KERNEL_PAIRS: u64 = 400_000_000;
 
 /// Another solver's answer.
 #[derive(Clone, Copy)]
@@ -29,7 +37,7 @@ pub struct Candidate<'a> {
     pub matrix: &'a Matrix<'a>,
     /// Its entries before they were rounded to floats. If they are known, they are judged instead.
     pub exact: Option<&'a Dense<'a, Rational>>,
-    /// What its rows should sum to. By default it is recognised.
+    /// What its rows should sum to in DS-D. By default it is recognised.
     pub row_sum: Option<RowSum>,
 }
 
@@ -45,28 +53,41 @@ enum Number<'a> {
 pub struct Transcript<'a> {
     claim: &'a Claim,
     candidate: Option<Candidate<'a>>,
-    eta: Rational,
     k_denominator: UBig,
     duals: [Vec<Rational>; 2],
-    feasible: Feasible,
+    /// Any other matrices of K's shape may be offered instead.
+    pub evidence: Evidence,
+}
+
+/// Whether the claim's sums are weights, and not those of DS-D.
+pub fn is_transport(claim: &Claim) -> bool {
+    match claim {
+        Claim::Exact(exact) => exact.problem.is_transport(),
+        Claim::Float(float) => float.affinity.is_transport(),
+    }
+}
+
+/// The numbers of rows and of columns.
+pub fn shape(claim: &Claim) -> [usize; 2] {
+    match claim {
+        Claim::Exact(exact) => exact.problem.shape(),
+        Claim::Float(float) => float.affinity.shape(),
+    }
 }
 
 impl<'a> Transcript<'a> {
     /// Finds the evidence. The candidate is judged if there is one, and otherwise the certificate's own claim.
     pub fn new(claim: &'a Claim, candidate: Option<Candidate<'a>>, monitor: &Monitor) -> Result<Self> {
-        let (eta, k_denominator, duals, feasible) = match claim {
-            Claim::Exact(exact) => {
-                let (duals, feasible) = exact_evidence(exact);
-                (exact.problem.eta().clone(), common_denominator(exact.problem.entries()), duals, feasible)
-            }
-            Claim::Float(float) => {
-                let denominator = float_denominator(float)?;
-                let (duals, feasible) = float_evidence(float, monitor)?;
-                (exactly(float.eta.get()), denominator, duals, feasible)
-            }
+        let k_denominator = match claim {
+            Claim::Exact(exact) => common_denominator(exact.problem.entries()),
+            Claim::Float(float) => float_denominator(&float.affinity)?,
         };
-        candidate.map_or(Ok(()), |candidate| check_size(candidate.matrix, duals[0].len()))?;
-        Ok(Self { claim, candidate, eta, k_denominator, duals, feasible })
+        candidate.map_or(Ok(()), |candidate| candidate.check_fits(claim, monitor))?;
+        let (duals, evidence) = match claim {
+            Claim::Exact(exact) => exact_evidence(exact),
+            Claim::Float(float) => (float_duals(float), float_evidence(float, monitor)?),
+        };
+        Ok(Self { claim, candidate, k_denominator, duals, evidence })
     }
 
     /// Writes the stream.
@@ -84,46 +105,67 @@ impl<'a> Transcript<'a> {
                 out.write_all(&(j as u32).to_be_bytes())?;
                 self.k(i, j).write(out)?;
                 self.given(i, j).write(out)?;
-                self.feasible.counts.get(i, j).map_or(Number::Float(0.0), Number::Count).write(out)?;
+                for plan in self.plans() {
+                    plan.counts.get(i, j).map_or(Number::Float(0.0), Number::Count).write(out)?;
+                }
             }
         }
+        out.write_all(b".")?;
         out.flush()
     }
 
     fn write_heading(&self, out: &mut impl Write) -> io::Result<()> {
-        let Self { candidate, eta, k_denominator, duals, feasible, .. } = self;
-        let n = duals[0].len();
-        let [bound, negligible] = match self.claim {
-            Claim::Exact(_) => [0.0; 2],
-            Claim::Float(float) => [float.error_bound, float.dual.negligible],
-        }
-        .map(exactly);
-        let row_sum = candidate.and_then(|Candidate { matrix, row_sum, .. }| row_sum.or_else(|| convention(matrix, n)));
-        let factor = exactly(row_sum.unwrap_or_default().divisor(n));
-        let given_places = candidate.and_then(|candidate| candidate.matrix.entries().map(|(.., x)| places(x)).max());
-        let given_denominator = match candidate.and_then(|candidate| candidate.exact) {
-            Some(exact) => common_denominator(exact.values.iter()),
-            None => UBig::ONE << given_places.unwrap_or(0),
+        let Self { claim, candidate, k_denominator, duals, evidence } = self;
+        let (scale, sums, [bound, negligible]) = match claim {
+            Claim::Exact(ExactClaim { problem, .. }) => {
+                (problem.eta().clone(), problem.sums().map(<[_]>::to_vec), [Rational::ZERO; 2])
+            }
+            Claim::Float(FloatClaim { error_bound, affinity, eta, dual }) => {
+                (exactly(eta.get()), affinity.marginals().exact(), [*error_bound, dual.negligible].map(exactly))
+            }
         };
+        let factor = candidate.map_or(Rational::ONE, |candidate| candidate.factor(claim));
+        let given_denominator = candidate.map_or(UBig::ONE, Candidate::denominator);
 
-        // The duals' unit must divide those of K, and of η times the other two matrices.
-        let units = [Rational::ONE / k_denominator, eta * &feasible.unit, eta * &factor / &given_denominator];
+        // The duals' unit must divide those of K, and of the scale times the near matrix and the candidate.
+        let units =
+            [Rational::ONE / k_denominator, &scale * &evidence.near.unit, &scale * &factor / &given_denominator];
         let denominator = common_denominator(duals.iter().flatten().chain(&units));
 
-        out.write_all(b"dsverify stream 1\n")?;
-        out.write_all(&(n as u32).to_be_bytes())?;
-        writeln!(out, "{eta}\n{}\n{bound}\n{negligible}\n{factor}", candidate.is_some())?;
-        writeln!(out, "{k_denominator}\n{given_denominator}\n1/{denominator}\n{}", feasible.unit)?;
+        out.write_all(b"dsverify stream 2\n")?;
+        shape(claim).iter().try_for_each(|&size| out.write_all(&(size as u32).to_be_bytes()))?;
+        writeln!(out, "{scale}\n{}\n{}", self.allows_unlisted(), candidate.is_some())?;
+        writeln!(out, "{bound}\n{negligible}\n{factor}\n{k_denominator}\n{given_denominator}\n1/{denominator}")?;
+        self.plans().try_for_each(|plan| writeln!(out, "{}", plan.unit))?;
+        if evidence.feasible.is_none() {
+            writeln!(out, "none")?;
+        }
+        sums.iter().flatten().try_for_each(|sum| Number::Fraction(sum).write(out))?;
         duals.iter().flatten().try_for_each(|dual| writeln!(out, "{}", numerator_over(dual, &denominator)))
     }
 
-    /// The columns to list in row i. For a sparse K, `active_zeros` are those at which an unstored entry is active.
+    /// The feasible matrix, and then the near one unless it is the same.
+    fn plans(&self) -> impl Iterator<Item = &Plan> {
+        self.evidence.feasible.iter().chain([&self.evidence.near])
+    }
+
+    fn allows_unlisted(&self) -> bool {
+        !matches!(self.claim, Claim::Float(float) if float.affinity.unstored() == Unstored::Forbid)
+    }
+
+    /// The columns to list in row i. For a sparse K, `active_zeros` are those at which an unstored zero is active.
     fn columns(&self, i: usize, active_zeros: impl Iterator<Item = usize>) -> Vec<usize> {
+        let width = self.duals[1].len();
         let sparse = if let Claim::Float(float) = self.claim { float.affinity.as_sparse() } else { None };
-        let Some(k) = sparse else { return (0..self.duals[1].len()).collect() };
-        let stored = k.row(i).0.iter().chain(self.feasible.counts.row(i).0).map(|&j| j as usize);
-        let given = self.candidate.into_iter().flat_map(|candidate| candidate.matrix.row(i).map(|(j, _)| j));
-        let mut columns: Vec<usize> = stored.chain(given).chain(active_zeros).chain([i]).collect();
+        let Some(k) = sparse else { return (0..width).collect() };
+        let planned = self.plans().flat_map(|plan| plan.counts.row(i).0);
+        let mut columns: Vec<usize> = k.row(i).0.iter().chain(planned).map(|&j| j as usize).collect();
+        columns.extend(self.candidate.into_iter().flat_map(|candidate| candidate.matrix.row(i).map(|(j, _)| j)));
+        // The diagonal may be treated apart from the other unstored pairs.
+        columns.extend((i < width).then_some(i));
+        if self.allows_unlisted() {
+            columns.extend(active_zeros);
+        }
         columns.sort();
         columns.dedup();
         columns
@@ -146,6 +188,40 @@ impl<'a> Transcript<'a> {
     }
 }
 
+impl Candidate<'_> {
+    /// Refuses a candidate of another shape, and a problem that has no optimum to compare it with.
+    fn check_fits(self, claim: &Claim, monitor: &Monitor) -> Result<()> {
+        let ([rows, columns], [m, n]) = (self.matrix.shape(), shape(claim));
+        if self.matrix.check_layout().is_err() || [rows, columns] != [m, n] {
+            return Err(Error::Input(format!("the candidate is {rows} × {columns}, but K is {m} × {n}")));
+        }
+        if self.row_sum.is_some() && is_transport(claim) {
+            return Err(Error::input("a transport plan's rows sum to their weights, so --row-sum does not apply"));
+        }
+        Ok(match claim {
+            Claim::Exact(exact) => repair::check_exactly_feasible(&exact.problem, monitor),
+            Claim::Float(float) => repair::prove_feasible(&float.affinity, monitor),
+        }?)
+    }
+
+    /// What the candidate is multiplied by to have the problem's sums.
+    fn factor(self, claim: &Claim) -> Rational {
+        if is_transport(claim) {
+            return Rational::ONE;
+        }
+        let [n, _] = shape(claim);
+        exactly(self.row_sum.or_else(|| convention(self.matrix, n)).unwrap_or_default().divisor(n))
+    }
+
+    /// A number that makes every entry whole.
+    fn denominator(self) -> UBig {
+        match self.exact {
+            Some(exact) => common_denominator(exact.values.iter()),
+            None => UBig::ONE << self.matrix.entries().map(|(.., x)| places(x)).max().unwrap_or(0),
+        }
+    }
+}
+
 impl Number<'_> {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         match *self {
@@ -162,41 +238,54 @@ impl Number<'_> {
 }
 
 /// The duals, and their own matrix as the feasible one. If it is feasible, the proved distance is zero.
-fn exact_evidence(ExactClaim { problem, dual }: &ExactClaim) -> ([Vec<Rational>; 2], Feasible) {
-    let n = problem.n();
-    // Lists of the wrong length prove nothing, so they are offered with an empty matrix.
-    let fits = dual.u.len() == n && dual.v.len() == n;
-    let duals = [&dual.u, &dual.v].map(|side| if fits { side.clone() } else { vec![Rational::ZERO; n] });
+fn exact_evidence(ExactClaim { problem, dual }: &ExactClaim) -> ([Vec<Rational>; 2], Evidence) {
+    let shape @ [_, width] = problem.shape();
+    if [dual.u.len(), dual.v.len()] != shape {
+        return (shape.map(|length| vec![Rational::ZERO; length]), no_evidence(shape));
+    }
+    let duals = [dual.u.clone(), dual.v.clone()];
     let denominator = common_denominator(duals.iter().flatten().chain(problem.entries()));
     let [u, v] = duals.each_ref().map(|side| side.iter().map(|x| numerator_over(x, &denominator)).collect::<Vec<_>>());
-    let counts = Sparse::from_fn(n, |i, j| {
+    let count = |i: usize, j: usize| {
         let slack: IBig = numerator_over(problem.entry(i, j), &denominator) - &u[i] - &v[j];
-        UBig::try_from(slack).ok().filter(|_| fits && problem.allows(i, j))
-    });
-    (duals, Feasible { counts, unit: Rational::ONE / (problem.eta() * &denominator) })
+        UBig::try_from(slack).ok().filter(|_| problem.allows(i, j))
+    };
+    let counts = Sparse::from_rows(shape, |i| (0..width).filter_map(move |j| Some((j, count(i, j)?))));
+    let near = Plan { counts, unit: Rational::ONE / (problem.eta() * &denominator) };
+    (duals, Evidence { near, feasible: None })
 }
 
-/// The duals, and the feasible matrix that `recheck` gives the reference checker.
-fn float_evidence(claim: &FloatClaim, monitor: &Monitor) -> Result<([Vec<Rational>; 2], Feasible)> {
-    let feasible = repair::evidence_for(&claim.affinity, recheck::certify(claim, monitor)?.matrix(), monitor)?;
-    let feasible = feasible.feasible.unwrap_or(feasible.near);
+fn float_duals(FloatClaim { dual, .. }: &FloatClaim) -> [Vec<Rational>; 2] {
     let add = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(&a, &b)| exactly(a) + exactly(b)).collect();
-    let (offset, correction) = (&claim.dual.offset, &claim.dual.correction);
-    Ok(([add(&offset.rows, &correction.rows), add(&offset.columns, &correction.columns)], feasible))
+    [add(&dual.offset.rows, &dual.correction.rows), add(&dual.offset.columns, &dual.correction.columns)]
 }
 
-/// A power of two that makes every entry of K whole.
-fn float_denominator(FloatClaim { affinity, .. }: &FloatClaim) -> Result<UBig> {
-    let n = affinity.n();
-    if affinity.as_kernel().is_some() && n > MAX_KERNEL_POINTS {
+/// The evidence that `recheck` gives the reference checker.
+fn float_evidence(claim: &FloatClaim, monitor: &Monitor) -> Result<Evidence> {
+    if let Err(checker::Error::Unserved(_)) = repair::prove_feasible(&claim.affinity, monitor) {
+        return Ok(no_evidence(claim.affinity.shape()));
+    }
+    Ok(repair::evidence_for(&claim.affinity, recheck::certify(claim, monitor)?.matrix(), monitor)?)
+}
+
+/// An empty matrix, for a claim that cannot be proved. The verdict is still the verified checker's to give.
+fn no_evidence(shape: [usize; 2]) -> Evidence {
+    let near = Plan { counts: Sparse::from_rows(shape, |_| std::iter::empty()), unit: Rational::ONE };
+    Evidence { near, feasible: None }
+}
+
+/// A power of two that makes every finite entry of K whole.
+fn float_denominator(affinity: &Affinity) -> Result<UBig> {
+    let [m, n] = affinity.shape();
+    if affinity.as_kernel().is_some() && m as u64 * n as u64 > MAX_KERNEL_PAIRS {
         return Err(Error::TooLarge(format!(
-            "the verified checker reads every entry of a kernel, so it takes at most {MAX_KERNEL_POINTS} points, not \
-             {n}; use `dsverify recheck`"
+            "the verified checker reads every entry of a kernel, so it takes at most {MAX_KERNEL_PAIRS} pairs, not \
+             {m} × {n}; use `dsverify recheck`"
         )));
     }
     let most = match affinity.as_sparse() {
         Some(sparse) => sparse.entries().map(|(.., &k)| places(k)).max(),
-        None => (0..n).into_par_iter().filter_map(|i| (0..n).map(|j| places(affinity.entry(i, j))).max()).max(),
+        None => (0..m).into_par_iter().filter_map(|i| (0..n).map(|j| places(affinity.entry(i, j))).max()).max(),
     };
     Ok(UBig::ONE << most.unwrap_or(0))
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Console, Status};
 use crate::checker::certificate::{Certificate, Claim};
-use crate::formats::{Names, Notes, ReadOptions, read_candidate, read_exact};
-use crate::verified::{Candidate, Transcript};
+use crate::formats::{Names, Notes, Purpose, ReadOptions, read_exact_as, read_frame};
+use crate::verified::{Candidate, Transcript, is_transport, shape};
 use crate::{Dense, Error, Result, RowSum};
 
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ pub struct Args {
     file: PathBuf,
     /// An answer to the certificate's problem, to be judged in place of its own
     candidate: Option<PathBuf>,
-    /// What the candidate's rows should sum to [default: whichever is nearest]
+    /// In DS-D, what the candidate's rows should sum to [default: whichever is nearest]
     #[arg(long, requires = "candidate")]
     row_sum: Option<RowSum>,
     /// Which array of the candidate's file to read
@@ -31,24 +31,22 @@ impl Args {
         let claim = read_claim(&self.file).map_err(|error| error.in_file(&self.file))?;
         let options =
             ReadOptions { var: self.candidate_var.as_deref(), names: self.candidate_names, ..ReadOptions::default() };
-        let loaded = self.candidate.as_deref().map(|path| read_candidate(path, options)).transpose()?;
+        let shape @ [m, n] = shape(&claim);
+        let purpose = if is_transport(&claim) { Purpose::Plan(shape) } else { Purpose::Candidate };
+        let loaded = self.candidate.as_deref().map(|path| read_frame(path, purpose, options)).transpose()?;
+        let matrix = loaded.as_ref().map(|loaded| &loaded.value.values);
         // Beside an exact certificate a candidate is read exactly too, unless an entry is not finite and so has no value.
-        let exact = match (&claim, self.candidate.as_deref(), &loaded) {
-            (Claim::Exact(claim), Some(path), Some(loaded)) if loaded.value.stored().iter().all(|x| x.is_finite()) => {
-                let is_of_size = loaded.value.shape() == [claim.problem.n(); 2];
-                is_of_size.then(|| read_exact(path, options, claim.problem.n())).transpose()?
+        let exact = match (&claim, self.candidate.as_deref(), matrix) {
+            (Claim::Exact(_), Some(path), Some(matrix)) if matrix.stored().iter().all(|x| x.is_finite()) => {
+                (matrix.shape() == shape).then(|| read_exact_as(path, purpose, options, m.max(n))).transpose()?
             }
             _ => None,
         };
-        let exact = exact.map(|exact| Dense::square(exact.value.values.into_dense()));
+        let exact = exact.map(|exact| Dense::new(m, n, exact.value.values.into_dense()));
         if let Some(loaded) = loaded.as_ref().filter(|loaded| loaded.notes != Notes::default()) {
             console.note(format!("the candidate, taken by position: {}", loaded.notes.line()));
         }
-        let candidate = loaded.as_ref().map(|loaded| Candidate {
-            matrix: &loaded.value,
-            exact: exact.as_ref(),
-            row_sum: self.row_sum,
-        });
+        let candidate = matrix.map(|matrix| Candidate { matrix, exact: exact.as_ref(), row_sum: self.row_sum });
         match Transcript::new(&claim, candidate, &console.monitor().quiet())?.write(std::io::stdout().lock()) {
             // A checker that stops reading has already said why.
             Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(cause.into()),

@@ -185,7 +185,7 @@ impl<'a> Reference<'a> {
     }
 }
 
-pub(crate) fn check_size(candidate: &Matrix, n: usize) -> Result<()> {
+fn check_size(candidate: &Matrix, n: usize) -> Result<()> {
     if candidate.check_layout().is_err() {
         return Err(Error::input("the candidate is not a square matrix"));
     }

@@ -13,7 +13,6 @@ mod solved;
 mod tests;
 pub mod vectors;
 
-pub(crate) use check::check_size;
 pub use check::{Check, CheckOptions, DEFAULT_TOLERANCE, Reference, Verdict, check};
 pub use conform::{
     AnswerFolder, CaseResult, CaseVerdict, ConformOptions, Conformance, Counts, Failure, MAX_FAILURES, NoAnswer,

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use dsverify::checker::affinity::{Kernel, Similarity};
 use dsverify::checker::certificate::{Certificate, Claim, ExactClaim, FloatClaim};
 use dsverify::checker::float::Dual;
+use dsverify::checker::reference::Distance;
 use dsverify::experiments::{self, Effort, Lab, Setting};
 use dsverify::proposers::SOLVERS;
 use dsverify::recheck::{self, Recheck, Verdict};
@@ -21,23 +22,27 @@ use crate::families::Case;
 use crate::run::Folder;
 
 /// What the verified checker said.
-struct Judgement {
-    code: i32,
-    interval: Option<[f64; 2]>,
-    text: String,
+pub struct Judgement {
+    pub code: i32,
+    pub interval: Option<[f64; 2]>,
+    pub text: String,
 }
 
-fn scale() -> u64 {
+pub fn scale() -> u64 {
     std::env::var("DSVERIFY_SCALE").map_or(1, |scale| scale.parse().unwrap())
 }
 
-fn stream(claim: &Claim, candidate: Option<Candidate>) -> Vec<u8> {
+pub fn stream(claim: &Claim, candidate: Option<Candidate>) -> Vec<u8> {
+    bytes_of(&Transcript::new(claim, candidate, &Monitor::default()).unwrap())
+}
+
+pub fn bytes_of(transcript: &Transcript) -> Vec<u8> {
     let mut bytes = Vec::new();
-    Transcript::new(claim, candidate, &Monitor::default()).unwrap().write(&mut bytes).unwrap();
+    transcript.write(&mut bytes).unwrap();
     bytes
 }
 
-fn judge(stream: &[u8], tolerance: f64) -> Judgement {
+pub fn judge(stream: &[u8], tolerance: f64) -> Judgement {
     let mut program = Command::new(&*VERIFIED);
     program.arg(tolerance.to_string()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = program.spawn().unwrap();
@@ -56,7 +61,7 @@ fn is_same(a: f64, b: f64) -> bool {
 }
 
 /// Requires the same verdict and the same bound, and returns the exit code.
-fn assert_agrees(name: &str, claim: &Claim) -> usize {
+pub fn assert_agrees(name: &str, claim: &Claim) -> usize {
     let options = recheck::Options::default();
     let Recheck { verdict, proof, .. } = match claim {
         Claim::Float(float) => recheck::recheck_float(float, &options),
@@ -74,6 +79,34 @@ fn assert_agrees(name: &str, claim: &Claim) -> usize {
     let (bound, high) = (proof.unwrap().error_bound, found.interval.map_or(f64::INFINITY, |[_, high]| high));
     assert!(found.code == code && is_same(bound, high), "{name}: {verdict:?} at {bound:e}, but {}", found.text);
     code as usize
+}
+
+/// Requires the same verdict and the same interval for a candidate, and returns the exit code.
+pub fn assert_same_interval(name: &str, mut claim: FloatClaim, matrix: &Matrix) -> usize {
+    // The split of the duals decides which evidence is found, so both checkers are given the same.
+    claim.dual = claim.dual.normalised();
+    let (FloatClaim { dual, affinity, eta, .. }, monitor) = (&claim, &Monitor::default());
+    let evidence = repair::evidence_for(affinity, &matrix_of(&claim), monitor).unwrap();
+    let expected = dual.reference_distance(affinity, *eta, &evidence, Some(matrix), monitor).unwrap();
+    let row_sum = (!affinity.is_transport()).then_some(RowSum::N);
+    let found = judge(&stream(&Claim::Float(claim), Some(Candidate { matrix, exact: None, row_sum })), 1e-6);
+    found.assert_is(name, &expected)
+}
+
+impl Judgement {
+    /// Requires this interval for a candidate, with its verdict at 1e-6, and returns the exit code.
+    pub fn assert_is(&self, name: &str, expected: &Distance) -> usize {
+        let [low, high] = [&expected.low, &expected.high].map(|end| end.to_f64().value());
+        let code = if high <= 1e-6 { 0 } else { [3, 1][usize::from(low > 1e-6)] };
+        let is_near =
+            |[found_low, found_high]: [f64; 2]| (found_low - low).abs() <= 1e-14 * high && is_same(found_high, high);
+        assert!(
+            self.code == code && self.interval.is_some_and(is_near),
+            "{name}: [{low:e}, {high:e}], but {}",
+            self.text
+        );
+        code as usize
+    }
 }
 
 /// A dense K, a sparse one and a kernel in turn, solved.
@@ -96,15 +129,16 @@ fn float_claim(seed: u64, rng: &mut ChaCha8Rng) -> (String, FloatClaim) {
 }
 
 /// Changes the duals, the problem or the claim by anything from a trifle to the size of an entry.
-fn spoil(claim: &mut FloatClaim, rng: &mut ChaCha8Rng) {
-    let (n, share) = (claim.affinity.n(), 10f64.powf(rng.random_range(-9.0..0.5)));
-    let (amount, at) = (share * n as f64 * claim.eta.get(), rng.random_range(0..n));
+pub fn spoil(claim: &mut FloatClaim, rng: &mut ChaCha8Rng) {
+    let ([m, n], share) = (claim.affinity.shape(), 10f64.powf(rng.random_range(-9.0..0.5)));
+    let largest_sum = claim.affinity.marginals().full();
+    let (amount, at) = (share * largest_sum * claim.eta.get(), rng.random_range(0..m.min(n)));
     match rng.random_range(0..6) {
         0 => claim.dual.offset.rows[at] += amount,
         1 => claim.dual.correction.columns[at] -= amount,
         2 => claim.dual.correction.rows.iter_mut().for_each(|x| *x += amount * rng.random_range(-1.0..1.0)),
         3 => claim.eta = Eta::new(claim.eta.get() * (1.0 + share)).unwrap(),
-        4 => claim.dual.negligible = 1.0 + share * n as f64,
+        4 => claim.dual.negligible = largest_sum * (1.0 / n as f64 + share),
         _ => claim.dual.offset.columns.rotate_left(at),
     }
     claim.error_bound = [claim.error_bound, claim.error_bound, 1e-6, 1e3][rng.random_range(0..4)];
@@ -152,32 +186,14 @@ fn candidates_get_the_same_interval() {
         if seed % 4 == 0 {
             spoil(&mut claim, rng);
         }
-        // The split of the duals decides which feasible matrix is found, so both checkers are given the same.
-        claim.dual = claim.dual.normalised();
-        let (matrix, feasible) = (
-            &Matrix::square(entries),
-            repair::evidence_for(&claim.affinity, &matrix_of(&claim), &Monitor::default()).unwrap(),
-        );
-        let FloatClaim { dual, affinity, eta, .. } = &claim;
-        let expected = dual.reference_distance(affinity, *eta, &feasible, Some(matrix), &Monitor::default()).unwrap();
-        let [low, high] = [expected.low, expected.high].map(|end| end.to_f64().value());
-        let code = if high <= 1e-6 { 0 } else { [3, 1][usize::from(low > 1e-6)] };
-
-        let found = judge(
-            &stream(&Claim::Float(claim), Some(Candidate { matrix, exact: None, row_sum: Some(RowSum::N) })),
-            1e-6,
-        );
-        let [found_low, found_high] = found.interval.unwrap();
-        let agrees = found.code == code && (found_low - low).abs() <= 1e-14 * high && is_same(found_high, high);
-        assert!(agrees, "{name}: [{low:e}, {high:e}], but {}", found.text);
-        codes[code as usize] += 1;
+        codes[assert_same_interval(&name, claim, &Matrix::square(entries))] += 1;
     }
     let [pass, wrong, _, undecided] = codes;
     println!("the checkers agree: {pass} pass, {wrong} wrong, {undecided} undecided");
     assert!(pass >= 10 && wrong >= 10 && undecided >= 1);
 }
 
-fn matrix_of(FloatClaim { affinity, eta, dual, .. }: &FloatClaim) -> Sparse<f64> {
+pub fn matrix_of(FloatClaim { affinity, eta, dual, .. }: &FloatClaim) -> Sparse<f64> {
     repair::certify(affinity, *eta, dual, usize::MAX, &Monitor::default()).unwrap().into_matrix()
 }
 
@@ -232,14 +248,17 @@ fn the_answers_behind_the_experiments_are_valid() {
     assert!(sampled >= 8);
 }
 
-/// The converter is not trusted, so whatever it sends, the same description must never come with a false interval.
 #[test]
 fn a_damaged_stream_changes_the_description_or_keeps_the_interval_true() {
-    let rng = &mut ChaCha8Rng::seed_from_u64(1);
     let case = Case::new(0, 4..=4, [-1.0, 0.0]);
     let claim = case.solve(&solve::Options::default()).certificate(&case.affinity).into_claim().unwrap();
-    let matrix = &Matrix::square(vec![1.0; 16]);
-    let whole = stream(&claim, Some(Candidate { matrix, exact: None, row_sum: None }));
+    assert_survives_damage(&claim, &Matrix::square(vec![1.0; 16]));
+}
+
+/// The converter is not trusted, so whatever it sends, the same description must never come with a false interval.
+pub fn assert_survives_damage(claim: &Claim, wrong: &Matrix) {
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    let whole = stream(claim, Some(Candidate { matrix: wrong, exact: None, row_sum: None }));
     let truth = judge(&whole, 1e-6);
     let [low, high] = truth.interval.unwrap();
     let mut codes = [0; 4];

@@ -10,6 +10,10 @@ mod families;
 mod run;
 mod script;
 mod tamper;
+mod transport;
+#[allow(dead_code)]
+#[path = "../../crates/solver/tests/solver/transport_cases.rs"]
+mod transport_cases;
 
 use std::fmt::Write;
 use std::process::{Command, Output};

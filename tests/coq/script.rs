@@ -10,7 +10,7 @@ fn check(folder: &Folder, arguments: &str) -> Outcome {
 
 /// The lines that say which problem was judged.
 fn problem(outcome: Outcome) -> Vec<String> {
-    outcome.exits(0).stdout.lines().skip(1).take(2).map(str::to_owned).collect()
+    outcome.exits(0).stdout.lines().skip(1).take(3).map(str::to_owned).collect()
 }
 
 #[test]
@@ -22,8 +22,11 @@ fn every_form_of_one_problem_has_the_digest_that_numpy_gives() {
     folder.run("solve k.csv --eta 0.5 --certificate dense.json").exits(0);
     folder.run("solve k.mtx --eta 0.5 --certificate sparse.json").exits(0);
     folder.run("solve k.csv --eta 0.5 --exact --certificate exact.json --coq exact.v").exits(0);
-    let expected =
-        ["K is 3 x 3, with 0 forbidden pairs and the digest 21b0f10b6df2497db1aff363da4e49de", "eta = 1/2, about 0.5"];
+    let expected = [
+        "K is 3 x 3, with 0 forbidden pairs and the digest 21b0f10b6df2497db1aff363da4e49de",
+        "eta or reg = 1/2, about 0.5",
+        "row sums: all 3; column sums: all 3",
+    ];
     for file in ["dense.json", "sparse.json", "exact.json", "exact.v"] {
         assert_eq!(problem(check(&folder, file)), expected, "{file}");
     }
@@ -78,4 +81,61 @@ fn beside_an_exact_certificate_a_candidate_is_not_rounded() {
     folder.run("solve k.csv --eta 7/10 --exact --out rounded.npy").exits(0);
     check(&folder, "c.json a.csv --tol 1e-30 --row-sum auto --candidate-names none").exits(0);
     check(&folder, "c.json rounded.npy --tol 1e-30").exits(1);
+}
+
+/// Two rows and three columns, with a forbidden pair, a cost of zero, and weights whose totals differ as floats.
+fn transport_files() -> Folder {
+    let folder = Folder::new();
+    folder.write("m.csv", "0,1,inf\n2,0,0.5\n");
+    folder.write("m.mtx", "%%MatrixMarket matrix coordinate real general\n2 3 5\n1 1 0\n1 2 1\n2 1 2\n2 2 0\n2 3 .5\n");
+    folder.write("a.csv", "0.3\n0.7\n");
+    folder.write("b.csv", "0.1\n0.2\n0.7\n");
+    folder
+}
+
+#[test]
+fn a_transport_problem_has_the_digests_that_python_gives() {
+    let folder = transport_files();
+    folder.write("a.csv", "0.25\n0.75\n");
+    folder.run("solve m.csv --reg 0.5 --a a.csv --certificate dense.json").exits(0);
+    folder.run("solve m.csv --reg 0.5 --a a.csv --exact --certificate exact.json").exits(0);
+    let described = problem(check(&folder, "dense.json"));
+    assert_eq!(described[0], "K is 2 x 3, with 1 forbidden pairs and the digest 3d9bd1d8104c78f3738bc27420f13619");
+    assert!(described[2].ends_with("column sums: all 1/3"));
+    assert_eq!(described, problem(check(&folder, "exact.json")));
+
+    folder.write("a.csv", "0.3\n0.7\n");
+    folder.run("solve m.mtx --unstored forbid --reg 0.5 --a a.csv --b b.csv --certificate sparse.json").exits(0);
+    let expected = [
+        "K is 2 x 3, with 5 allowed pairs and the digest f210657d6d2b0b60a4818270995161f7",
+        "eta or reg = 1/2, about 0.5",
+        "row sums: the digest d806cca048a694c234e52865ff22035b; \
+         column sums: the digest 4935230e050a6c574057e6431981edae",
+    ];
+    assert_eq!(problem(check(&folder, "sparse.json")), expected);
+}
+
+#[test]
+fn a_transport_plan_is_judged_as_it_stands() {
+    let folder = transport_files();
+    folder.run("solve m.csv --reg 0.5 --a a.csv --b b.csv --certificate c.json --out p.npy").exits(0);
+    folder.run("solve m.csv --reg 0.5 --a a.csv --b b.csv --exact --certificate e.json --out exact.csv").exits(0);
+    folder.write("doubled.csv", "0.2,0.4,0\n0,0,1.4\n");
+    folder.write("forbidden.csv", "0.1,0.1,0.1\n0,0.1,0.6\n");
+    folder.write("nan.csv", "0.1,0.2,0\n0,nan,0.7\n");
+    folder.write("transposed.csv", "0.1,0\n0.2,0\n0,0.7\n");
+    for certificate in ["c.json", "e.json"] {
+        for (arguments, code) in [
+            ("p.npy", 0),
+            ("exact.csv", 0),
+            ("doubled.csv", 1),
+            ("forbidden.csv", 1),
+            ("nan.csv", 1),
+            ("transposed.csv", 2),
+            ("p.npy --row-sum 1", 2),
+        ] {
+            check(&folder, &format!("{certificate} {arguments}")).exits(code);
+        }
+    }
+    check(&folder, "e.json exact.csv --tol 1e-30").exits(0);
 }

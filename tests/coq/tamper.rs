@@ -1,8 +1,10 @@
-//! Changes to a valid certificate. Some always break it, some never do, and some only on certain problems.
+//! Changes to a valid certificate or its evidence. Some always break it, some never do, and some only on certain problems.
 
+use dashu::integer::IBig;
 use dsverify::checker::exact::{Dual, Problem, check, text};
+use dsverify::checker::reference::{Evidence, Plan};
 use dsverify::coq::Definitions;
-use dsverify::{Diagonal, Rational};
+use dsverify::{Affinity, Diagonal, Rational, Sparse};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Tampering {
@@ -96,4 +98,87 @@ impl Tampering {
         }
         Some(Attempt { name: format!("{self:?} on {name}"), problem, dual, answer })
     }
+}
+
+/// Changes to the two matrices that are offered beside the duals.
+#[derive(Clone, Copy, Debug)]
+pub enum Forgery {
+    RaiseFeasible,
+    /// Moves mass within a row, so that only columns are wrong.
+    ShiftFeasible,
+    /// Moves mass around a rectangle with a forbidden corner, which keeps every sum.
+    FeasibleOnForbiddenPair,
+    NearOnForbiddenPair,
+    NegateNearUnit,
+    /// Offers only a near matrix, with twice the right sums.
+    DropFeasible,
+    EmptyNear,
+    ScaleNear,
+    /// Takes the feasible matrix as the near one too.
+    RepeatFeasible,
+}
+
+pub const FORGERIES: [Forgery; 9] = {
+    use Forgery::*;
+    [
+        RaiseFeasible,
+        ShiftFeasible,
+        FeasibleOnForbiddenPair,
+        NearOnForbiddenPair,
+        NegateNearUnit,
+        DropFeasible,
+        EmptyNear,
+        ScaleNear,
+        RepeatFeasible,
+    ]
+};
+
+impl Forgery {
+    /// Whether the evidence still proves an interval, however wide.
+    pub fn is_harmless(self) -> bool {
+        matches!(self, Self::EmptyNear | Self::ScaleNear | Self::RepeatFeasible)
+    }
+
+    /// `None` if the problem has no place for this change.
+    pub fn apply(self, affinity: &Affinity, Evidence { near, feasible }: &Evidence) -> Option<Evidence> {
+        let (mut near, mut feasible) = (near.clone(), feasible.as_ref().unwrap_or(near).clone());
+        let used: Vec<_> =
+            feasible.counts.entries().filter(|entry| !entry.2.is_zero()).map(|(i, j, _)| (i, j)).collect();
+        let (shape @ [m, n], (row, column)) = (affinity.shape(), used[0]);
+        match self {
+            Self::RaiseFeasible => feasible = changed(&feasible, &[(row, column, 1)]),
+            Self::ShiftFeasible => {
+                let other = (0..n).find(|&j| j != column && affinity.allows(row, j))?;
+                feasible = changed(&feasible, &[(row, column, -1), (row, other, 1)]);
+            }
+            Self::FeasibleOnForbiddenPair => {
+                let mut corners = used.iter().flat_map(|&first| used.iter().map(move |&second| (first, second)));
+                let ((i, j), (k, l)) = corners.find(|&((i, _), (_, l))| !affinity.allows(i, l))?;
+                feasible = changed(&feasible, &[(i, j, -1), (k, l, -1), (i, l, 1), (k, j, 1)]);
+            }
+            Self::NearOnForbiddenPair => {
+                let at = (0..m * n).find(|at| !affinity.allows(at / n, at % n))?;
+                near = changed(&near, &[(at / n, at % n, 1)]);
+            }
+            Self::NegateNearUnit => near.unit = -near.unit,
+            Self::DropFeasible => {
+                feasible.unit *= Rational::from(2);
+                return Some(Evidence { near: feasible, feasible: None });
+            }
+            Self::EmptyNear => near.counts = Sparse::from_rows(shape, |_| std::iter::empty()),
+            Self::ScaleNear => near.unit *= text::parse("1.0001").unwrap(),
+            Self::RepeatFeasible => near = feasible.clone(),
+        }
+        Some(Evidence { near, feasible: Some(feasible) })
+    }
+}
+
+/// A plan with some amounts added to its counts, each at a row and a column.
+fn changed(Plan { counts, unit }: &Plan, changes: &[(usize, usize, i32)]) -> Plan {
+    let count = |i: usize, j: usize| {
+        let added: i32 = changes.iter().filter(|change| (change.0, change.1) == (i, j)).map(|change| change.2).sum();
+        (IBig::from(counts.get(i, j).cloned().unwrap_or_default()) + added).try_into().unwrap()
+    };
+    let shape @ [_, width] = counts.shape();
+    Plan { counts: Sparse::from_rows(shape, |i| (0..width).map(move |j| (j, count(i, j)))), unit: unit.clone() }
 }

@@ -48,7 +48,7 @@ def entry_bytes(column: int, entry: Fraction | None) -> bytes:
 
 
 def describe(k: Sequence[Sequence[Fraction | None]], eta: Fraction) -> str:
-    """The lines by which a user knows the problem. `None` is a forbidden pair."""
+    """The lines by which a user knows a problem of DS-D. `None` is a forbidden pair."""
     rows = (b"".join(entry_bytes(j, entry) for j, entry in enumerate(row) if entry != 0) for row in k)
     digest = hashlib.md5(b"".join(hashlib.md5(row).digest() for row in rows)).hexdigest()
     forbidden = sum(entry is None for row in k for entry in row)
@@ -57,5 +57,6 @@ def describe(k: Sequence[Sequence[Fraction | None]], eta: Fraction) -> str:
         about = float(eta)
     return (
         f"K is {len(k)} x {len(k)}, with {forbidden} forbidden pairs and the digest {digest}\n"
-        f"eta = {eta}, about {about:.15g}"
+        f"eta or reg = {eta}, about {about:.15g}\n"
+        f"row sums: all {len(k)}; column sums: all {len(k)}"
     )

@@ -79,13 +79,13 @@ repeat case Rlt_bool_spec; repeat case Rle_dec; case Rcase_abs; intros; lra.
 Qed.
 
 (** B is the entries in whole units, plus the changes. This bounds its distance from the entries, as repair.rs does. *)
-Theorem repair_bound pairs (entry change : pair -> R) n : (forall p, 0 <= entry p) -> 1 <= n <= IZR (2 ^ 60) ->
+Theorem repair_bound pairs (entry change : pair -> R) n : (forall p, 0 <= entry p) -> 0 < n <= bpow radix2 1022 ->
   let unit := n / IZR (2 ^ 60) in
   let B p := (IZR (Zfloor (units_of rounded_reals (entry p) n)) + change p) * unit in
   norm pairs (fun p => B p - entry p)
   <= (norm pairs change + sqrt (INR (length pairs))) * unit + 4 * u * norm pairs entry.
 Proof.
-intros entry_ge0 range unit B; assert (unit_gt0 : 0 < unit) by (apply Rdiv_lt_0_compat; lra).
+intros entry_ge0 range unit B; assert (unit_gt0 : 0 < unit) by (apply Rdiv_lt_0_compat; [lra|now apply IZR_lt]).
 eapply Rle_trans.
 { apply (norm_of_four pairs (fun p => unit * change p) (fun _ => unit) (fun p => 3 * u * entry p) (fun p => u * entry p)).
   intros p; pose proof (Rabs_le_inv _ _ (units_error _ n (entry_ge0 p) range)) as error; fold unit in error.

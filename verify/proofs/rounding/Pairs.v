@@ -120,15 +120,19 @@ pose proof (abs_range (fl (D * p))); pose proof omega_range as [? _]; apply Rabs
 destruct (Rle_or_lt 0 (N * / eta)); [rewrite Rabs_pos_eq in T_size|rewrite Rabs_left in T_size]; unfold m, u in *; lra.
 Qed.
 
-(** Truncated to whole units of n / 2^60, an entry errs by at most one unit and 3u of itself. *)
-Theorem units_error entry n : 0 <= entry -> 1 <= n <= IZR (2 ^ 60) ->
+(** Truncated to whole units of n / 2^60, an entry errs by at most one unit and 3u of itself.
+    In a transport problem, n is any number that no sum exceeds. *)
+Theorem units_error entry n : 0 <= entry -> 0 < n <= bpow radix2 1022 ->
   let unit := n / IZR (2 ^ 60) in
   Rabs (IZR (Zfloor (units_of rounded_reals entry n)) * unit - entry) <= unit + 3 * u * entry.
 Proof.
-intros entry_ge0 range; unfold_formulas; generalize dependent (IZR (2 ^ 60)).
-intros F range; cbv zeta; set (q := F / n).
-assert (q_ge1 : 1 <= q) by (apply Rmult_le_reg_r with n; [|unfold q; field_simplify]; lra).
-pose proof (normal_error q (Rle_trans _ _ _ (bpow_le radix2 (-1022) 0 ltac:(easy)) q_ge1)) as quotient.
+intros entry_ge0 range; unfold_formulas; generalize (IZR_le 1 (2 ^ 60) ltac:(easy)); generalize (IZR (2 ^ 60)).
+intros F F_ge1; cbv zeta; set (q := F / n).
+assert (q_gt0 : 0 < q) by (apply Rdiv_lt_0_compat; lra).
+assert (q_normal : bpow radix2 (- (1022)) <= q).
+{ rewrite bpow_opp; apply Rle_trans with (/ n); [now apply Rinv_le_contravar|].
+  pose proof (Rinv_0_lt_compat n (proj1 range)); unfold q, Rdiv; nra. }
+pose proof (normal_error q q_normal) as quotient.
 assert (exact_ge0 : 0 <= entry * q) by nra.
 assert (product : - (u * (entry * q)) <= entry * fl q - entry * q <= u * (entry * q)) by (unfold u in *; nra).
 pose proof (any_error (entry * fl q) (5 / 4 * (entry * q)) ltac:(unfold u in *; lra)) as last.
@@ -147,7 +151,8 @@ Qed.
 Lemma float_1 : is_float 1. Proof. now apply (generic_format_bpow radix2 _ 0). Qed.
 Lemma float_tenth : is_float (fl (1 / 10)). Proof. apply fl_is_float. Qed.
 Lemma eta_in_range : 0 < 1 <= bpow radix2 1022. Proof. split; [lra|now apply (bpow_le radix2 0)]. Qed.
-Lemma size_in_range : 1 <= 3 <= IZR (2 ^ 60). Proof. split; now apply IZR_le. Qed.
+Lemma size_in_range : 0 < 3 <= bpow radix2 1022.
+Proof. split; [lra|]; apply Rle_trans with (bpow radix2 2); [simpl; lra|now apply bpow_le]. Qed.
 
 Example screening_is_exact_example := screening_is_exact _ _ _ float_1 float_1 float_tenth.
 Example slack_error_example := slack_error _ _ _ float_1 float_1 float_tenth.

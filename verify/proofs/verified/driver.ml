@@ -49,6 +49,13 @@ let times d = function
       require (Z.sign remainder = 0) "a denominator is not common";
       quotient
 
+let value = function
+  | Float x -> require (Float.is_finite x) "a number is not finite"; Q.of_float x
+  | Fraction q -> q
+
+let forbids = function Float x -> x = neg_infinity | Fraction _ -> false
+let is_zero = function Float x -> x = 0. | Fraction _ -> false
+
 (* Digests, as docs/verified.md defines them. *)
 
 type digest = { row : Buffer.t; rows : Buffer.t }
@@ -58,9 +65,10 @@ let new_digest () = { row = Buffer.create 4096; rows = Buffer.create 4096 }
 let add_entry digest column number =
   let add x = Buffer.add_int64_le digest.row (Int64.bits_of_float x) in
   match number with
-  | Float 0. -> ()
   | Float x -> add (float column); add x
   | Fraction q -> add (float (-1 - column)); Buffer.add_string digest.row (Q.to_string q ^ "\n")
+
+let add_nonzero digest column number = if not (is_zero number) then add_entry digest column number
 
 let end_row digest =
   Buffer.add_string digest.rows (Digest.string (Buffer.contents digest.row));
@@ -81,13 +89,24 @@ let decimal round (q : Q.t) =
 let to_coq (q : Q.t) = { E.qnum = q.num; qden = q.den }
 let of_coq (q : E.q) = Q.make q.qnum q.qden
 
+(* The required sums of the rows or of the columns, and the words that identify them. *)
+let read_sums length =
+  let numbers, digest = (Array.of_list (List.init length (fun _ -> read_number ())), new_digest ()) in
+  Array.iteri (add_nonzero digest) numbers;
+  end_row digest;
+  let sums = Array.map value numbers in
+  let is_uniform = length > 0 && Array.for_all (Q.equal sums.(0)) sums in
+  ((fun i -> to_coq sums.(i)), if is_uniform then "all " ^ Q.to_string sums.(0) else "the digest " ^ hexadecimal digest)
+
 exception Not_finite of int * int
 
 (* Prints the verdict with its grounds, and returns the exit code. *)
 let judge tolerance =
-  require (read_line () = "dsverify stream 1") "the stream is of another format";
+  require (read_line () = "dsverify stream 2") "the stream is of another format";
+  let m = read_size () in
   let n = read_size () in
-  let eta = read_fraction () in
+  let scale = read_fraction () in
+  let unlisted_allowed = bool_of_string (read_line ()) in
   let has_candidate = bool_of_string (read_line ()) in
   let claim = read_fraction () in
   let negligible = read_fraction () in
@@ -97,20 +116,27 @@ let judge tolerance =
   require (Z.sign k_denominator > 0 && Z.sign given_denominator > 0) "a denominator is not positive";
   let dual_unit = read_fraction () in
   let plan_unit = read_fraction () in
-  let u = Array.of_list (List.init n (fun _ -> read_integer ())) in
+  let near_unit = match read_line () with "none" -> None | text -> Some (to_coq (fraction text)) in
+  let row_sum, row_words = read_sums m in
+  let column_sum, column_words = read_sums n in
+  let u = Array.of_list (List.init m (fun _ -> read_integer ())) in
   let v = Array.of_list (List.init n (fun _ -> read_integer ())) in
 
-  let k_digest, given_digest, forbidden, rows_read = (new_digest (), new_digest (), ref 0, ref 0) in
+  let k_digest, given_digest, unusual, rows_read = (new_digest (), new_digest (), ref 0, ref 0) in
   let read_cell i =
     let column = read_size () in
     let k = read_number () in
     let given = read_number () in
     let plan = read_number () in
-    add_entry k_digest column k;
-    add_entry given_digest column given;
+    let near_entry = if Option.is_some near_unit then times Z.one (read_number ()) else Z.zero in
+    (* The digest skips a pair that is the same as an unlisted one. The count is of the pairs that are of the
+       other kind: forbidden if unlisted ones are allowed, and allowed if they are not. *)
+    if not (if unlisted_allowed then is_zero k else forbids k) then add_entry k_digest column k;
+    if forbids k = unlisted_allowed then incr unusual;
+    add_nonzero given_digest column given;
     (match given with Float x when not (Float.is_finite x) -> raise (Not_finite (i, column)) | _ -> ());
-    let k_entry = match k with Float x when x = neg_infinity -> incr forbidden; None | _ -> Some (times k_denominator k) in
-    { E.column; k_entry; given_entry = times given_denominator given; plan_entry = times Z.one plan; near_entry = Z.zero }
+    let k_entry = if forbids k then None else Some (times k_denominator k) in
+    { E.column; k_entry; given_entry = times given_denominator given; plan_entry = times Z.one plan; near_entry }
   in
   (* Each row is asked for once, so reading it behaves as a function of i. *)
   let cells i =
@@ -120,16 +146,16 @@ let judge tolerance =
     List.iter end_row [ k_digest; given_digest ];
     row
   in
-  let sum _ = to_coq (Q.of_int n) in
   let given_unit = Q.div factor (Q.of_bigint given_denominator) in
   let outcome =
     E.check
-      { height = n; width = n; cells; unlisted_allowed = true; k_unit = to_coq (Q.make Z.one k_denominator);
-        gamma = to_coq eta; row_sum = sum; column_sum = sum;
+      { height = m; width = n; cells; unlisted_allowed; k_unit = to_coq (Q.make Z.one k_denominator);
+        gamma = to_coq scale; row_sum; column_sum;
         judged = (if has_candidate then Given (to_coq given_unit) else OfDuals (to_coq negligible));
         dual_unit = to_coq dual_unit; row_dual = Array.get u; column_dual = Array.get v; plan_unit = to_coq plan_unit;
-        near_unit = None }
+        near_unit }
   in
+  require (input_char stdin = '.') "the stream does not end after its last row";
 
   let unproved fault = if has_candidate then (3, "undecided: " ^ fault) else (1, "invalid certificate: " ^ fault) in
   let code, verdict =
@@ -148,8 +174,10 @@ let judge tolerance =
         in
         (code, Printf.sprintf "%s: the distance from the optimum is between %s and %s" word (decimal Z.fdiv low) (decimal Z.cdiv high))
   in
-  Printf.printf "%s\nK is %d x %d, with %d forbidden pairs and the digest %s\n" verdict n n !forbidden (hexadecimal k_digest);
-  Printf.printf "eta = %s, about %.15g\n" (Q.to_string eta) (Q.to_float eta);
+  Printf.printf "%s\nK is %d x %d, with %d %s pairs and the digest %s\n" verdict m n !unusual
+    (if unlisted_allowed then "forbidden" else "allowed") (hexadecimal k_digest);
+  Printf.printf "eta or reg = %s, about %.15g\n" (Q.to_string scale) (Q.to_float scale);
+  Printf.printf "row sums: %s; column sums: %s\n" row_words column_words;
   if has_candidate then
     Printf.printf "judged: %s times the candidate with the digest %s" (Q.to_string factor) (hexadecimal given_digest)
   else Printf.printf "judged: the matrix of the duals, with the claim %g" (Q.to_float claim);
