@@ -12,24 +12,30 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # (what is wrong, file, the right text, the faulty text)
 FAULTS = [
-    ("products have no margin", "ceilings.rs", "norm * relative + UNDERFLOW", "norm * relative * 0.0"),
-    ("the exponential's ceiling is low", "ceilings.rs", "(1.0 + 1e-9) /", "(1.0 - 1e-9) /"),
+    ("products have no margin", "products.rs", "norm * relative + UNDERFLOW", "norm * relative * 0.0"),
+    ("the exponential's ceiling is low", "products.rs", "(1.0 + 1e-6) /", "(1.0 - 1e-6) /"),
+    ("a chord is too steep", "products.rs", "below(2.0 / (least + most))", "below(1.0 / least)"),
+    ("a box's bound has no margin", "boxes.rs", "const ROUNDING: f64 = 1e-13;", "const ROUNDING: f64 = -1e-13;"),
+    ("an absolute value has no second side", "boxes.rs", "distance_to_box(x, -1.0,", "distance_to_box(x, 1.0,"),
+    ("a box's floors are taken as level", "boxes.rs", "+ slope * y -", "+ slope.abs() * y -"),
+    ("a moved floor keeps its old pairs", "screen.rs", "!is_moved[i] && !is_moved[**j as usize]", "!is_moved[i] && **j > 0"),
+    ("the optimum does not drift", "bound.rs", "(rounding + dropped) + drift", "(rounding + dropped) + 0.0 * drift"),
     (
         "a word's comparison is not strict",
         "scan.rs",
         "(k < row_floor + column_floor)",
         "(k <= row_floor + column_floor)",
     ),
-    ("a pair's comparison is strict", "scan.rs", "if k >= row_floor", "if k > row_floor"),
+    ("a pair's comparison is strict", "hits.rs", "(k >= row_floor", "(k > row_floor"),
     ("every second tile is skipped", "scan.rs", ".step_by(TILE_COLUMNS)", ".step_by(2 * TILE_COLUMNS)"),
     ("a zeroed diagonal is screened as stored", "scan.rs", "word |= 1 << (i - first);", "word |= 0;"),
     (
         "tied zeros are left out",
-        "scan.rs",
+        "sparse_scan.rs",
         "lowest_row + column_floors[j as usize] <= 0.0",
         "lowest_row + column_floors[j as usize] < 0.0",
     ),
-    ("the slack forgets what the floors' sum lost", "scan.rs", "(entry - sum) - lost", "(entry - sum) - 0.0 * lost"),
+    ("the slack forgets what the floors' sum lost", "hits.rs", "(entry - sum) - lost", "(entry - sum) - 0.0 * lost"),
     ("splitting a dual rounds it", "dual.rs", "(sum - floor) + lost", "(sum - floor) + 0.0 * lost"),
     ("the corrections' rounding is free", "entries.rs", "CORRECTION: f64 = 3.0", "CORRECTION: f64 = 0.0"),
     (
@@ -43,7 +49,7 @@ FAULTS = [
         "a repair may overdraw an entry",
         "repair.rs",
         "was_changed || is_overdrawn",
-        "was_changed || (is_overdrawn && n == 0)",
+        "was_changed || (is_overdrawn && m == 0)",
     ),
     ("only one thread's column sums count", "repair.rs", "parts.iter().fold", "parts.iter().take(1).fold"),
 ]

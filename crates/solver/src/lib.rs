@@ -7,8 +7,6 @@ pub mod kernels;
 pub mod solve;
 
 use dsverify_base::{Error, Result, memory};
-#[cfg(feature = "exact")]
-use dsverify_checker::Rational;
-use dsverify_checker::{self as checker, Affinity, Diagonal, Eta, Monitor, Sparse};
+use dsverify_checker::{self as checker, Affinity, Diagonal, Eta, Monitor, Rational, Sparse};
 #[cfg(feature = "lp")]
 use dsverify_theory as theory;

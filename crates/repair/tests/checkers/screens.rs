@@ -79,7 +79,14 @@ fn a_screen_lists_exactly_the_pairs_that_reach_their_floors() {
         let reaches = |&(i, j): &(usize, usize)| k.diagonal().allows(i, j) && k.entry(i, j) >= rows[i] + columns[j];
         let expected = (0..m * n).map(|at| (at / n, at % n)).filter(reaches);
         let floors = Sides { rows: rows.clone(), columns: columns.clone() };
-        let screen = Screen::new(&k, floors, usize::MAX, &Monitor::default()).unwrap();
+        let mut screen = Screen::new(&k, floors.clone(), usize::MAX, &Monitor::default()).unwrap();
+        if rows == columns {
+            // Away to floors of which a few are higher or lower, and back.
+            let moved: Vec<f64> =
+                rows.iter().map(|floor| floor * [1.0, 1.0, 1.0, 0.9, 1.1][rng.random_range(0..5)]).collect();
+            let other = Screen::new(&k, Sides { rows: moved.clone(), columns: moved }, usize::MAX, &Monitor::default());
+            screen = other.unwrap().with_floors(&k, floors, usize::MAX, &Monitor::default()).unwrap();
+        }
         let listed = screen.lines().flat_map(|(i, columns, _)| columns.iter().map(move |&j| (i, j as usize)));
         if !listed.eq(expected) {
             return Err(format!("seed {seed}: other pairs are listed"));

@@ -33,16 +33,24 @@ impl Slope {
 
     /// The τ at which the derivative, which starts at `slope` < 0, reaches zero; or 1.
     pub fn root(mut self, mut slope: f64) -> f64 {
-        self.kinks.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let mut at = 0.0;
-        for (next, change) in self.kinks.into_iter().chain([(1.0, 0.0)]) {
-            let next_slope = slope + self.curvature * (next - at);
-            if next_slope >= 0.0 {
-                return at - slope / self.curvature;
+        // Each round halves the kinks. `slope` and the curvature are those just after `low`.
+        let mut kinks = &mut self.kinks[..];
+        let [mut low, mut high] = [0.0, 1.0];
+        while !kinks.is_empty() {
+            let (earlier, &mut (middle, change), later) =
+                kinks.select_nth_unstable_by(kinks.len() / 2, |a, b| a.0.total_cmp(&b.0));
+            let mut there = (slope + self.curvature * (middle - low), self.curvature + change);
+            for &(at, change) in &*earlier {
+                there = (there.0 + change * (middle - at), there.1 + change);
             }
-            (at, slope, self.curvature) = (next, next_slope, self.curvature + change);
+            if there.0 >= 0.0 {
+                (high, kinks) = (middle, earlier);
+            } else {
+                (low, kinks) = (middle, later);
+                (slope, self.curvature) = there;
+            }
         }
-        1.0
+        if slope + self.curvature * (high - low) >= 0.0 { low - slope / self.curvature } else { high }
     }
 }
 

@@ -54,7 +54,7 @@ fn every_source_gives_the_dense_answer() {
 
 #[test]
 fn a_bad_entry_is_found_wherever_it_lies() {
-    for (at, bad) in [(0, f64::NAN), (299, f64::NEG_INFINITY), (45_001, f64::INFINITY), (89_998, -1e151)] {
+    for (at, bad) in [(0, f64::NAN), (299, 1e200), (45_001, f64::INFINITY), (89_998, -1e151)] {
         let mut k: Vec<f64> = (0..90_000).map(|at| f64::from(at % 7)).collect();
         k[at] = bad;
         let (k, eta) = (Affinity::dense(k, Diagonal::Forbid).unwrap(), Eta::new(0.01).unwrap());

@@ -15,14 +15,15 @@ pub(crate) struct KernelIndex(OnceLock<Shortcut>);
 pub(super) enum Shortcut {
     /// For many points in few dimensions.
     Tree(Tree),
-    Products(Products),
+    Products(Box<Products>),
 }
 
 impl KernelIndex {
     pub(super) fn shortcut(&self, kernel: &Kernel) -> &Shortcut {
         // Building uses the pool, whose threads must not wait for each other here.
         if self.0.get().is_none() {
-            let built = Tree::new(kernel).map_or_else(|| Shortcut::Products(Products::new(kernel)), Shortcut::Tree);
+            let built =
+                Tree::new(kernel).map_or_else(|| Shortcut::Products(Products::new(kernel).into()), Shortcut::Tree);
             return self.0.get_or_init(|| built);
         }
         self.0.get().expect("it is set")

@@ -9,6 +9,7 @@
 //! [`Dual::reference_distance`] puts the same question to the reference checker.
 
 mod bound;
+mod boxes;
 mod distance;
 mod dual;
 mod entries;

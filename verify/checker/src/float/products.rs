@@ -26,6 +26,8 @@ const LARGEST_RELATIVE_MARGIN: f64 = 0.1;
 /// The typical norm is the median of at most this many, and the scale keeps within this many bits of 1.
 const SAMPLED_NORMS: usize = 255;
 const MAX_SCALE_BITS: f64 = 300.0;
+/// A chord is used while the sums of floors differ by less than this factor.
+const WIDEST_CHORD: f64 = 1.6;
 /// Kept products are computed this many rows at a time.
 const KEPT_ROWS: usize = 256;
 
@@ -73,6 +75,34 @@ pub(super) struct Row {
     term: f32,
     half_weight: f32,
     floor: f32,
+    chord: Option<Chord>,
+}
+
+/// exp(−x) < a + b once x > −ln(a + b). That is convex in b, so over a narrow range of column floors b its chord lies
+/// just above it, and no exponential is needed.
+#[derive(Clone, Copy)]
+struct Chord {
+    /// The lowest b, at least the chord's height there, and at most its fall for each unit of b.
+    start: f32,
+    height: f32,
+    fall: f32,
+}
+
+impl Chord {
+    /// There is none if it would lie far above the curve.
+    #[inline(always)]
+    fn new(row_floor: f32, [lowest, highest]: [f32; 2]) -> Option<Self> {
+        let [least, most] = [lowest, highest].map(|floor| f64::from(row_floor) + f64::from(floor));
+        (least > UNDERFLOW && most < WIDEST_CHORD * least).then(|| {
+            // The logarithm's mean slope between the two is at least that at their middle.
+            let height = -least.ln();
+            Self {
+                start: lowest,
+                height: above(height + 1e-6 * (1.0 + height.abs())),
+                fall: below(2.0 / (least + most)),
+            }
+        })
+    }
 }
 
 fn below(x: f64) -> f32 {
@@ -224,10 +254,20 @@ impl ProductFloors<'_> {
         (scratch, tile.len())
     }
 
+    /// The lowest and the highest floor in a tile.
     #[inline(always)]
-    pub fn row(&self, i: usize, floor: f64) -> Row {
-        let Products { rows, entry_scale, .. } = self.products;
-        Row { term: rows.terms[i], half_weight: rows.half_weights[i], floor: below(floor * entry_scale) }
+    pub fn span(&self, tile: Range<usize>) -> [f32; 2] {
+        let floors = || self.floors[tile.clone()].iter().copied();
+        [floors().fold(f32::INFINITY, f32::min), floors().fold(f32::NEG_INFINITY, f32::max)]
+    }
+
+    /// Row i with this floor, for a tile with this [`Self::span`].
+    #[inline(always)]
+    pub fn row(&self, i: usize, floor: f64, span: [f32; 2]) -> Row {
+        let Products { rows, entry_scale, form, .. } = self.products;
+        let floor = below(floor * entry_scale);
+        let chord = if let Form::Rbf(_) = form { Chord::new(floor, span) } else { None };
+        Row { term: rows.terms[i], half_weight: rows.half_weights[i], floor, chord }
     }
 
     /// One bit for each of up to [`WORD`] columns, whose products come first in `products`. It is clear if the entry is
@@ -248,28 +288,35 @@ impl ProductFloors<'_> {
         let (terms, half_weights) =
             (&self.columns.terms[first..][..length], &self.columns.half_weights[first..][..length]);
         let least_distance = |at: usize| (row.term + terms[at]) - 2.0 * products[at];
-        match self.products.form {
-            Form::Inner => compare(row.floor, floors, |at| products[at] + (row.term + terms[at])),
-            Form::WeightedAbsInner => compare(row.floor, floors, |at| {
-                (products[at].abs() + (row.term + terms[at])) * (row.half_weight + half_weights[at]) + UNDERFLOW as f32
+        let margin = |at: usize| row.term + terms[at];
+        let floor = |at: usize| row.floor + floors[at];
+        match (self.products.form, row.chord) {
+            (Form::Inner, _) => unless(length, |at| products[at] + margin(at) < floor(at)),
+            (Form::WeightedAbsInner, _) => unless(length, |at| {
+                (products[at].abs() + margin(at)) * (row.half_weight + half_weights[at]) + (UNDERFLOW as f32)
+                    < floor(at)
             }),
-            Form::Sqeuclidean => compare(row.floor, floors, |at| -least_distance(at)),
-            Form::Rbf(rate) => compare(row.floor, floors, |at| above_exp_of_minus(least_distance(at) * rate)),
+            (Form::Sqeuclidean, _) => unless(length, |at| -least_distance(at) < floor(at)),
+            (Form::Rbf(rate), Some(Chord { start, height, fall })) => {
+                unless(length, |at| least_distance(at) * rate + fall * (floors[at] - start) > height)
+            }
+            (Form::Rbf(rate), None) => unless(length, |at| above_exp_of_minus(least_distance(at) * rate) < floor(at)),
         }
     }
 }
 
+/// One bit for each of `length` places, which is set unless the place is settled.
 #[inline(always)]
-fn compare(row_floor: f32, column_floors: &[f32], upper: impl Fn(usize) -> f32) -> u64 {
+fn unless(length: usize, is_settled: impl Fn(usize) -> bool) -> u64 {
     // Two halves, so that a bit takes a lane as wide as a float's.
+    const HALF: usize = WORD / 2;
     let mut word = 0;
-    for (half, floors) in column_floors.chunks(WORD / 2).enumerate() {
+    for first in [0, HALF] {
         let mut bits = 0u32;
-        for (bit, column_floor) in floors.iter().enumerate() {
-            let settled = upper(half * WORD / 2 + bit) < row_floor + column_floor;
-            bits |= u32::from(!settled) << bit;
+        for bit in 0..length.saturating_sub(first).min(HALF) {
+            bits |= u32::from(!is_settled(first + bit)) << bit;
         }
-        word |= u64::from(bits) << (half * WORD / 2);
+        word |= u64::from(bits) << first;
     }
     word
 }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::Hits;
+use super::boxes::TreeFloors;
 use super::index::Shortcut;
 use super::products::ProductFloors;
-use super::tree::{LEAF, TreeFloors};
+use super::tree::LEAF;
 use crate::affinity::Kernel;
 use crate::{Affinity, Diagonal, Error, MAX_MAGNITUDE, Monitor};
 
@@ -137,8 +138,10 @@ impl<'a> Scanner<'a> {
                 for tile in tiles {
                     self.monitor.poll()?;
                     let (all, stride) = floors.multiply(first_row..first_row + lists.len(), tile.clone(), products);
+                    let span = floors.span(tile.clone());
                     for (at, hits) in lists.iter_mut().enumerate() {
-                        let (i, first, row) = (first_row + at, tile.start, floors.row(first_row + at, hits.floor));
+                        let (i, first, row) =
+                            (first_row + at, tile.start, floors.row(first_row + at, hits.floor, span));
                         let columns = select(
                             i,
                             tile.clone(),

@@ -69,9 +69,7 @@ impl Screen {
             list_strips(shape, max_pairs, monitor, |rows, take| scanner.scan(rows, take))?
         } else {
             let scanner = Scanner::new(affinity, &floors.columns, monitor);
-            // With one set of points and one set of floors, each pair has the slack of its mirror image.
-            let is_symmetric = affinity.as_kernel().is_some_and(|kernel| kernel.targets.is_none());
-            if scanner.multiplies() && is_symmetric && floors.rows == floors.columns {
+            if scanner.multiplies() && is_symmetric(affinity, &floors) {
                 let scan = |rows: Range<usize>, take: Take| scanner.scan(rows.clone(), rows.start, &floors.rows, take);
                 mirrored(list_strips(shape, max_pairs.div_ceil(2), monitor, scan)?, shape[0])
             } else {
@@ -80,6 +78,48 @@ impl Screen {
         };
         let (marginals, is_feasible) = (affinity.marginals().clone(), affinity.feasible_pairs().is_some());
         Ok(Self { floors, strips: strips.into(), marginals, is_feasible })
+    }
+
+    /// The screen of the same K at other floors. If K is symmetric, only the rows whose floors differ are scanned.
+    pub fn with_floors(
+        &self,
+        affinity: &Affinity,
+        floors: Sides,
+        max_pairs: usize,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let shape @ [n, _] = self.marginals.shape();
+        floors.check(shape)?;
+        if !(is_symmetric(affinity, &self.floors) && is_symmetric(affinity, &floors)) {
+            return Self::new(affinity, floors, max_pairs, monitor);
+        }
+        monitor.begin("screening pairs", n);
+        let is_moved: Vec<bool> = floors.rows.iter().zip(&self.floors.rows).map(|(new, old)| new != old).collect();
+        let (scanner, none) = (Scanner::new(affinity, &floors.columns, monitor), Hits::new(0.0));
+        let fresh = list_strips(shape, max_pairs / 2, monitor, |mut rows, take| {
+            rows.try_for_each(|i| {
+                if is_moved[i] { scanner.scan(i..i + 1, 0, &floors.rows, &mut *take) } else { take(&none) }
+            })
+        })?;
+        let by_columns = transposed(&fresh, n);
+
+        let strips = list_strips(shape, max_pairs, &monitor.quiet(), |rows, take| {
+            let at = rows.start / fresh[0].slack.n();
+            let (mut hits, mut scratch) = (Hits::new(0.0), Vec::new());
+            for ((i, columns, slack), (_, new_columns, new_slack)) in self.strips[at].lines().zip(fresh[at].lines()) {
+                hits.restart(0.0);
+                let kept = columns.iter().zip(slack).filter(|(j, _)| !is_moved[i] && !is_moved[**j as usize]);
+                let (new_columns, new_slack) = if is_moved[i] { (new_columns, new_slack) } else { by_columns.row(i) };
+                for (&j, &slack) in kept.chain(new_columns.iter().zip(new_slack)) {
+                    hits.columns.push(j);
+                    hits.slack.push(slack);
+                }
+                hits.sort(&mut scratch);
+                take(&hits)?;
+            }
+            Ok(())
+        })?;
+        Ok(Self { floors, strips: strips.into(), marginals: self.marginals.clone(), is_feasible: self.is_feasible })
     }
 
     /// a and b.
@@ -130,10 +170,18 @@ fn list_strips(
     strips(m).into_par_iter().with_max_len(STRIPS_PER_TASK).map(list_strip).collect()
 }
 
+/// With one set of points and one set of floors, each pair has the slack of its mirror image.
+fn is_symmetric(affinity: &Affinity, floors: &Sides) -> bool {
+    affinity.as_kernel().is_some_and(|kernel| kernel.targets.is_none()) && floors.rows == floors.columns
+}
+
+fn transposed(strips: &[Strip], n: usize) -> Sparse<f64> {
+    transpose_columns(|| strips.iter().flat_map(Strip::lines).map(|(_, columns, slack)| (columns, slack)), 0..n)
+}
+
 /// Completes the strips of a symmetric list, each of which has only the columns from its own first row on.
 fn mirrored(upper: Vec<Strip>, n: usize) -> Vec<Strip> {
-    let rows = || upper.iter().flat_map(Strip::lines).map(|(_, columns, slack)| (columns, slack));
-    let by_columns = transpose_columns(rows, 0..n);
+    let by_columns = transposed(&upper, n);
     let complete = |strip: Strip| {
         let (mut starts, mut columns, mut slack) = (vec![0], Vec::new(), Vec::new());
         for (i, own_columns, own_slack) in strip.lines() {

@@ -6,7 +6,6 @@ use super::capacity;
 use super::masses::{ABSENT, Masses};
 use super::newton::largest;
 use super::sweep::Sweeper;
-use super::threshold::Quota;
 use crate::checker::Unstored;
 use crate::checker::float::{Certified, Sides};
 use crate::{Affinity, Diagonal, Eta, Monitor, Result, Sparse};
@@ -28,7 +27,7 @@ pub fn restore(
     let t = masses.unit * eta.get();
     let mut dual = answer.dual().normalised();
     drop(answer);
-    let sweeper = Sweeper::new(affinity, monitor)?;
+    let sweeper = Sweeper::new(affinity, monitor);
     for is_rows in [true, false] {
         let Sides { rows, columns } = &mut dual.offset;
         let (own, others, weights) =
@@ -41,7 +40,11 @@ pub fn restore(
             Some(k) if is_rows => best_of_sparse_rows(affinity, k, others),
             Some(k) => best_of_sparse_rows(affinity, &k.transposed(), others),
             // No entry lies more than t above a threshold with the mass t.
-            None => sweeper.side(is_rows, others, &chosen, Quota::Mass(t))?.iter().map(|node| node.value + t).collect(),
+            None => {
+                let thresholds =
+                    if is_rows { sweeper.rows(others, &chosen, t) } else { sweeper.columns(others, &chosen, t, 1) };
+                thresholds?.iter().map(|node| node.value + t).collect()
+            }
         };
         let size = largest(&others.iter().copied().filter(|&dual| dual < ABSENT / 2.0).collect::<Vec<_>>());
         for at in (0..own.len()).filter(|&at| weights[at] == 0.0) {

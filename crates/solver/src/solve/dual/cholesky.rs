@@ -4,6 +4,8 @@
 //! the ground. Eliminating a node joins its neighbours in a clique. A random tree with the same expected weights
 //! stands in for the clique, so the number of edges never grows. On trees, chains and rings nothing is approximated.
 
+use crate::Sparse;
+
 /// Marks the end of a list of edges.
 const END: usize = usize::MAX;
 
@@ -52,23 +54,18 @@ impl EdgeLists {
 }
 
 impl Cholesky {
-    /// `neighbours` has each node's neighbours, as a number to add and a list. `diagonal` is at least each degree.
-    pub fn new(neighbours: &[(usize, &[u32])], diagonal: &[f64]) -> Self {
-        let nodes = diagonal.len();
-        let of = |node: usize| neighbours[node].1.iter().map(move |&j| neighbours[node].0 + j as usize);
-        let order = elimination_order(nodes, of);
+    /// `edges` holds each c at both of its ends, and no loops. `grounds` holds g.
+    pub fn new(edges: &Sparse<f64>, grounds: Vec<f64>) -> Self {
+        let nodes = grounds.len();
+        let order = elimination_order(edges);
         let mut position = vec![0; nodes];
         order.iter().zip(0..).for_each(|(&node, at)| position[node as usize] = at);
 
-        let mut lists = EdgeLists { heads: vec![END; nodes], slots: Vec::new(), free: Vec::new() };
-        let mut grounds = Vec::with_capacity(nodes);
-        for node in order.iter().map(|&node| node as usize) {
-            // A loop counts once in the degree and once in S.
-            let loops = of(node).filter(|&other| other == node).count();
-            grounds.push((diagonal[node] - neighbours[node].1.len() as f64).max(0.0) + 2.0 * loops as f64);
-            for other in of(node).filter(|&other| position[other] > position[node]) {
-                lists.add(position[node], position[other], 1.0);
-            }
+        let mut grounds: Vec<f64> = order.iter().map(|&node| grounds[node as usize]).collect();
+        let mut lists =
+            EdgeLists { heads: vec![END; nodes], slots: Vec::with_capacity(edges.nonzeros() / 2), free: Vec::new() };
+        for (node, other, &weight) in edges.entries().filter(|(node, other, _)| node < other) {
+            lists.add(position[node], position[other], weight);
         }
 
         let mut factor =
@@ -108,8 +105,8 @@ impl Cholesky {
 }
 
 /// First the leaves, again and again, which is exact. Then the rest by rising degree, and among equals at random.
-fn elimination_order<I: Iterator<Item = usize>>(nodes: usize, neighbours: impl Fn(usize) -> I) -> Vec<u32> {
-    let others = |node: usize| neighbours(node).filter(move |&other| other != node);
+fn elimination_order(edges: &Sparse<f64>) -> Vec<u32> {
+    let (nodes, others) = (edges.n(), |node: usize| edges.row(node).0.iter().map(|&other| other as usize));
     let mut degrees: Vec<usize> = (0..nodes).map(|node| others(node).count()).collect();
     let mut order: Vec<u32> = (0..nodes as u32).filter(|&node| degrees[node as usize] <= 1).collect();
     let mut peeled = 0;

@@ -14,8 +14,8 @@ use crate::checker::sums::sum_over;
 
 /// Below this many pairs, handing work to other threads costs more than it saves.
 const PARALLEL_PAIRS: usize = 12_000;
-/// However few rows there are, a band may have this many columns.
-const LEAST_HEIGHT: usize = 128;
+/// The most nodes in a band. It divides the height of every strip.
+pub const BAND: usize = 128;
 /// Slacks that differ from their mirror images by more than this share do not look symmetric.
 const SKEW: f64 = 1e-12;
 
@@ -98,10 +98,34 @@ impl Graph {
 
     /// All nodes in order, cut in a way that does not depend on the threads.
     pub fn bands(&self) -> impl Iterator<Item = Band<'_>> {
-        let height = self.by_rows[0].slack.n().max(LEAST_HEIGHT);
         let first_column = self.column_nodes().start;
-        let of_rows = self.by_rows.iter().flat_map(move |strip| cut(strip, height, 0, first_column));
-        of_rows.chain(self.by_columns.iter().flat_map(move |strip| cut(strip, height, first_column, 0)))
+        let of_rows = self.by_rows.iter().flat_map(move |strip| cut(strip, 0, first_column));
+        of_rows.chain(self.by_columns.iter().flat_map(move |strip| cut(strip, first_column, 0)))
+    }
+
+    /// The position of a node's band among [`Self::bands`], and its own position in that band.
+    #[inline]
+    pub fn place(&self, node: usize) -> (usize, usize) {
+        match node.checked_sub(self.shape[0]) {
+            Some(column) => (self.shape[0].div_ceil(BAND) + column / BAND, column % BAND),
+            None => (node / BAND, node % BAND),
+        }
+    }
+
+    /// The node that a node's line calls column 0.
+    #[inline]
+    pub fn first_neighbour(&self, node: usize) -> usize {
+        if node < self.shape[0] && self.is_bipartite() { self.shape[0] } else { 0 }
+    }
+
+    /// A node's listed neighbours, and their slack.
+    #[inline]
+    pub fn line(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
+        let (strips, at) =
+            node.checked_sub(self.shape[0]).map_or((&self.by_rows[..], node), |at| (&self.by_columns, at));
+        let strip = &strips[at / strips[0].slack.n()];
+        let ((columns, slack), first) = (strip.slack.row(at - strip.first_row), self.first_neighbour(node));
+        columns.iter().zip(slack).map(move |(&j, &slack)| (first + j as usize, slack))
     }
 
     /// Each band with its own nodes' part of a vector.
@@ -111,20 +135,29 @@ impl Graph {
 
     /// Does one job for each band, on several threads if the graph is large enough.
     pub fn run<J: Send, R: Send>(&self, jobs: impl Iterator<Item = J>, work: impl Fn(J) -> R + Send + Sync) -> Vec<R> {
-        if self.pairs < PARALLEL_PAIRS {
-            return jobs.map(work).collect();
-        }
-        jobs.collect::<Vec<_>>().into_par_iter().map(work).collect()
+        run_on(self.pairs, jobs, work)
     }
 }
 
-/// A strip as bands of at most `height` nodes. Its rows and its columns are numbered from these two nodes.
-fn cut(strip: &Strip, height: usize, first_of_side: usize, first_neighbour: usize) -> impl Iterator<Item = Band<'_>> {
+/// Does some jobs, on several threads if they have enough pairs to go through.
+pub fn run_on<J: Send, R: Send>(
+    pairs: usize,
+    jobs: impl Iterator<Item = J>,
+    work: impl Fn(J) -> R + Send + Sync,
+) -> Vec<R> {
+    if pairs < PARALLEL_PAIRS {
+        return jobs.map(work).collect();
+    }
+    jobs.collect::<Vec<_>>().into_par_iter().map(work).collect()
+}
+
+/// A strip as bands of at most [`BAND`] nodes. Its rows and its columns are numbered from these two nodes.
+fn cut(strip: &Strip, first_of_side: usize, first_neighbour: usize) -> impl Iterator<Item = Band<'_>> {
     let (starts, columns, slack) = strip.slack.parts();
-    (0..strip.slack.n()).step_by(height).map(move |first| Band {
+    (0..strip.slack.n()).step_by(BAND).map(move |first| Band {
         first_node: first_of_side + strip.first_row + first,
         first_neighbour,
-        starts: &starts[first..starts.len().min(first + height + 1)],
+        starts: &starts[first..starts.len().min(first + BAND + 1)],
         columns,
         slack,
     })

@@ -1,45 +1,55 @@
 //! The dual path: semismooth Newton on the duals, with t = nη as the sum of every row of ηA. In a transport
 //! problem each node has its own multiple of t (`masses`).
 //!
-//! Newton's method (`newton`) works on a list of pairs (`graph`), and something stands in for all the others.
+//! Newton's method (`newton`) works on a list of pairs (`graph`), and something stands in for all the others. Between
+//! its steps, single nodes `relax`, and unbalanced components make their `slides`.
 //!
-//! - For a dense K or a kernel (`screened`), a sweep or two estimates the duals (`start`). The checker's own screen
-//!   then lists the pairs near to being active, and `springs` stand in for the rest.
+//! - For a dense K or a kernel (`screened`), the duals are estimated by a sweep or two (`start`), or from a smaller
+//!   problem (`coarse`, `subsample`). The checker's own screen then lists the pairs within some `margins` of being active.
 //! - For a K that is mostly zeros (`sparse`), the list is its other entries, and the `unstored` zeros are summed in closed form.
 //!
 //! Either is a `path` along which t can move. `neighbors` searches it, and `finish` takes it to a certified answer.
 
 mod absent;
+mod active;
+mod aggregates;
 mod capacity;
 mod cholesky;
+mod coarse;
 mod finish;
 mod graph;
+mod groups;
 mod hessian;
+mod margins;
 mod masses;
+mod maxima;
 mod neighbors;
 mod newton;
 mod ordered;
 mod path;
+mod relax;
 mod screened;
+mod slides;
 mod sparse;
 mod sparse_k;
-mod springs;
 mod start;
+mod subsample;
 mod sweep;
 mod threshold;
 mod unstored;
 
 pub use capacity::max_pairs;
-use dsverify_repair::prove_feasible;
+use dsverify_repair::{certify, prove_feasible};
 use finish::finish;
 use masses::Masses;
 use ordered::Ordered;
 use screened::ScreenedPath;
 use sparse::SparsePath;
 use sparse_k::SparseK;
-use start::Estimator;
 
 use super::Target;
+use crate::checker::Dense;
+use crate::checker::affinity::Source;
 use crate::checker::float::{Certified, strips};
 use crate::{Affinity, Error, Eta, Monitor, Result};
 
@@ -71,7 +81,11 @@ fn solve_as_ordered(
 ) -> Result<(Eta, Certified)> {
     let masses = &Masses::of(affinity, tolerance);
     let count = |wanted: f64| (wanted.round() as usize).max(FEWEST_STARTING_PAIRS);
-    let (eta, answer) = match (SparseK::of(affinity)?, target) {
+    let sparse = SparseK::of(affinity, masses)?;
+    if sparse.is_none() && affinity.as_sparse().is_some() {
+        return solve_filled_in(affinity, target, tolerance, monitor);
+    }
+    let (eta, answer) = match (sparse, target) {
         (Some(k), Target::Eta(eta)) => {
             (eta, finish(&mut SparsePath::for_mass(k, masses, masses.unit * eta.get(), monitor)?, eta, tolerance)?)
         }
@@ -80,15 +94,27 @@ fn solve_as_ordered(
             neighbors::solve(&mut path, wanted, scale, tolerance)?
         }
         (None, Target::Eta(eta)) => {
-            let start = Estimator::new(affinity, masses, monitor)?.for_mass(masses.unit * eta.get())?;
+            let start = coarse::start(affinity, masses, masses.unit * eta.get(), monitor)?;
             (eta, finish(&mut ScreenedPath::new(affinity, masses, start, monitor)?, eta, tolerance)?)
         }
         (None, Target::Neighbors(wanted)) => {
-            let (start, scale) = Estimator::new(affinity, masses, monitor)?.for_count(count(wanted))?;
+            let (start, scale) = coarse::start_for_count(affinity, masses, count(wanted), monitor)?;
             neighbors::solve(&mut ScreenedPath::new(affinity, masses, start, monitor)?, wanted, scale, tolerance)?
         }
     };
     Ok((eta, absent::restore(affinity, masses, eta, answer, monitor)?))
+}
+
+/// Solves a sparse transport problem with its zeros written out.
+fn solve_filled_in(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Monitor) -> Result<(Eta, Certified)> {
+    let ([m, n], weights) = (affinity.shape(), affinity.marginals().weights().cloned().unwrap_or_default());
+    let filled = Affinity::transport(
+        Source::Matrix(Dense::new(m, n, affinity.to_dense()).into()),
+        affinity.diagonal(),
+        weights,
+    )?;
+    let (eta, answer) = solve(&filled, target, tolerance, monitor)?;
+    Ok((eta, certify(affinity, eta, answer.dual(), capacity::max_pairs_among([m, n]), monitor)?))
 }
 
 fn check_neighbors(affinity: &Affinity, wanted: f64) -> Result<()> {

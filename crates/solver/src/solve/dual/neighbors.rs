@@ -15,6 +15,10 @@ const PRECISION: f64 = 2e-3;
 const PATIENCE: usize = 5;
 /// The count grows about as this power of t.
 const GROWTH: f64 = 0.6;
+/// A first step up assumes this power instead, since too large a t needs more pairs.
+const STEEP_GROWTH: f64 = 1.3;
+/// Later steps measure the power, and take it to be at least this.
+const LEAST_GROWTH: f64 = 0.25;
 /// The most that ln t moves in one trial. It moves twice as far if the count did not respond.
 const STRIDE: f64 = 1.4;
 /// The count did not respond if the miss kept this share of its size.
@@ -108,7 +112,13 @@ fn next_step(trials: &[Trial]) -> Option<f64> {
             .then(|| bracket * secant.clamp(BRACKET_MARGIN, 1.0 - BRACKET_MARGIN));
     }
     let is_unresponsive = earlier.last().is_some_and(|previous| miss / previous.miss > UNRESPONSIVE);
-    Some(if is_unresponsive { -2.0 * STRIDE * miss.signum() } else { -(miss / GROWTH).clamp(-STRIDE, STRIDE) })
+    let growth = match earlier.last() {
+        Some(previous) => ((miss - previous.miss) / (eta.get() / previous.eta.get()).ln()).max(LEAST_GROWTH),
+        None if miss < 0.0 => STEEP_GROWTH,
+        None => GROWTH,
+    };
+    let step = if is_unresponsive && growth == LEAST_GROWTH { 2.0 * STRIDE } else { (miss.abs() / growth).min(STRIDE) };
+    Some(-step * miss.signum())
 }
 
 /// Four digits are plenty, and can be typed again as `--eta`.

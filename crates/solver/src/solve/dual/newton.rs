@@ -3,9 +3,11 @@
 //! The unknown x is each dual's height above its floor. With the weights w it minimises
 //! ¼Σ[slack_ij − x_i − x_j]₊² + tΣw_i·x_i, whose gradient is t·w less each node's sum.
 
+use super::active::ActiveSet;
 use super::graph::Graph;
-use super::hessian::{ActiveSet, Hessian, dot};
+use super::hessian::{Hessian, Stiffness, dot};
 use super::masses::Masses;
+use super::relax::relax;
 use crate::solve::line_search::{Slope, bracket_root};
 use crate::{Monitor, Result};
 
@@ -21,9 +23,13 @@ const PROGRESS: f64 = 0.5;
 const LEAST_RIDGE: f64 = 1e-10;
 /// The damping falls by this factor after a nearly full step, and rises by it after a short one.
 const DAMPING_FACTOR: f64 = 4.0;
+const FIRST_DAMPING: f64 = 0.1;
 const DAMPING_RANGE: [f64; 2] = [1e-6, 1e2];
 const SHORT_STEP: f64 = 0.5;
 const NEARLY_FULL_STEP: f64 = 0.9;
+/// Nodes are relaxed one by one if the worst residual is above the first of these after a short step, or above the second.
+const WORTH_RELAXING: f64 = 0.05;
+const FAR_OFF: f64 = 4.0;
 /// A linear solve shrinks its residual to at most this share.
 const ROUGHEST_SOLVE: f64 = 0.1;
 /// The next residual is about the square of this one, so a solve need only reach this share of that square.
@@ -39,16 +45,25 @@ const SHORTENED_SLOPE: f64 = 0.1;
 /// Stands in for the pairs that the graph does not list. Sums and steps are in units of t.
 pub trait Unlisted: Sync {
     /// Adds each node's sum over these pairs, and remembers what the other methods need of these heights.
-    fn add_sums(&mut self, graph: &Graph, heights: &[f64], t: f64, sums: &mut [f64]);
+    fn add_sums(&mut self, _graph: &Graph, _heights: &[f64], _t: f64, _sums: &mut [f64]) {}
 
     /// Adds their part of the Hessian's diagonal.
-    fn add_curvatures(&self, heights: &[f64], t: f64, diagonal: &mut [f64]);
+    fn add_curvatures(&self, _diagonal: &mut [f64]) {}
 
     /// Adds the rest of their part of the Hessian, times a vector.
     fn add_product(&self, _vector: &[f64], _product: &mut [f64]) {}
 
-    /// Their part of the slope along a step from these heights, if its kinks are few enough to list.
-    fn slope(&self, graph: &Graph, heights: &[f64], t: f64, step: &[f64]) -> Option<Slope>;
+    /// Whether they add nothing along a step from these heights to those that were summed last.
+    fn is_flat(&self, _graph: &Graph, _heights: &[f64]) -> bool {
+        true
+    }
+
+    /// How far a node can fall while these pairs surely add nothing. There is no answer if they must always be reckoned
+    /// with, and then no node is moved by its listed pairs alone.
+    fn longest_fall(&self, node: usize) -> Option<f64>;
+
+    /// Notes that a node needs to fall further than that.
+    fn starve(&mut self, _node: usize) {}
 
     /// The step, with each move cut short where it would run far into a mass of these pairs. There is none if no move does.
     fn shorten(&self, _graph: &Graph, _heights: &[f64], _t: f64, _step: &[f64]) -> Option<Vec<f64>> {
@@ -98,8 +113,7 @@ pub struct Iterate<U> {
     pub active: ActiveSet,
     /// Each node's sum, divided by t, less its weight.
     pub residual: Vec<f64>,
-    /// Whether the last linear system was too ill-conditioned to solve without a factorisation.
-    is_stiff: bool,
+    stiffness: Stiffness,
 }
 
 /// The largest absolute value.
@@ -117,13 +131,13 @@ impl<U: Unlisted> Iterate<U> {
             heights,
             active: ActiveSet::default(),
             residual,
-            is_stiff: false,
+            stiffness: Stiffness::default(),
         }
     }
 
     /// The mean number of active pairs at a node.
     pub fn mean_degree(&self) -> f64 {
-        (self.active.degrees().sum::<usize>() + self.unlisted.total_degree()) as f64 / self.heights.len() as f64
+        (self.active.total_degree() + self.unlisted.total_degree()) as f64 / self.heights.len() as f64
     }
 
     /// The largest residual. That of a heavy node counts as a share of its weight.
@@ -138,29 +152,41 @@ impl<U: Unlisted> Iterate<U> {
         f64::EPSILON * (1.0 + largest(&self.heights) / t * self.mean_degree().max(1.0) + self.unlisted.rounding() / t)
     }
 
-    /// Runs until the worst residual is at most `precision`.
-    pub fn descend(&mut self, t: f64, precision: f64, monitor: &Monitor) -> Result<Descent> {
+    /// Runs until the worst residual is at most `precision`. If `is_final`, it ends only above the floors.
+    pub fn descend(&mut self, t: f64, precision: f64, is_final: bool, monitor: &Monitor) -> Result<Descent> {
         monitor.begin("solving", 0);
         self.evaluate(t);
-        let mut damping = 1.0;
-        let mut best = f64::INFINITY;
+        let (mut damping, mut best, mut was_short) = (FIRST_DAMPING, f64::INFINITY, false);
+        let is_local = self.unlisted.longest_fall(0).is_some();
         for steps in 0..MAX_STEPS {
             monitor.advance(1)?;
             let worst = self.worst();
             let noise = self.noise(t);
             let has_stalled = worst <= noise || (worst <= NEAR_NOISE * noise && worst > PROGRESS * best);
             let stop = if worst <= precision { Some(Stop::Converged) } else { has_stalled.then_some(Stop::Stalled) };
-            if (stop.is_some() || worst <= SETTLED || steps >= PATIENCE) && !self.is_exact() {
+            if ((is_final && (stop.is_some() || worst <= SETTLED)) || steps >= PATIENCE) && !self.is_exact() {
                 return Ok(Descent { stop: Stop::BelowFloors, steps });
             } else if let Some(stop) = stop {
                 return Ok(Descent { stop, steps });
             }
             best = best.min(worst);
 
-            // The ridge bounds the step of a part of the graph that is unbalanced, and fades with the residual.
+            let is_uneven = was_short || (steps == 0 && self.graph.is_bipartite());
+            if is_local && (worst > FAR_OFF || (worst > WORTH_RELAXING && is_uneven)) {
+                relax(&self.graph, self.masses.weights(), t, &mut self.heights);
+                self.evaluate(t);
+            }
+            // Where every node has several pairs, a symmetric graph seldom has a bipartite component.
+            let may_slide = self.graph.is_bipartite() || was_short || self.active.degrees().any(|degree| degree <= 2);
+            let right =
+                if is_local && may_slide { self.balance(t, precision.max(noise)) } else { Some(self.residual.clone()) };
+            let Some(right) = right else { return Ok(Descent { stop: Stop::BelowFloors, steps }) };
+
+            // The ridge bounds the step of a part of the graph that is barely attached, and fades with the residual.
             let ridge = (damping * worst.min(1.0)).max(self.least_ridge());
-            let step = self.newton_step(t, ridge, SHARE_OF_PRECISION * precision.max(noise) / worst, monitor)?;
+            let step = self.newton_step(right, ridge, SHARE_OF_PRECISION * precision.max(noise) / worst, monitor)?;
             let length = self.advance(t, step);
+            was_short = length < NEARLY_FULL_STEP;
             if length < SHORT_STEP {
                 damping = (damping * DAMPING_FACTOR).min(DAMPING_RANGE[1]);
             } else if length > NEARLY_FULL_STEP {
@@ -180,14 +206,14 @@ impl<U: Unlisted> Iterate<U> {
     }
 
     /// The step in units of t. Shrinking the linear system's residual below `sufficient` of itself is wasted.
-    fn newton_step(&mut self, t: f64, ridge: f64, sufficient: f64, monitor: &Monitor) -> Result<Vec<f64>> {
+    fn newton_step(&mut self, right: Vec<f64>, ridge: f64, sufficient: f64, monitor: &Monitor) -> Result<Vec<f64>> {
         let mut diagonal: Vec<f64> = self.active.degrees().map(|degree| degree as f64 + ridge).collect();
-        self.unlisted.add_curvatures(&self.heights, t, &mut diagonal);
-        let typical = (dot(&self.residual, &self.residual) / self.heights.len() as f64).sqrt();
+        self.unlisted.add_curvatures(&mut diagonal);
+        let typical = (dot(&right, &right) / self.heights.len() as f64).sqrt();
         let accuracy = (SHARE_OF_SQUARE * typical).max(sufficient).min(ROUGHEST_SOLVE);
-        let add_unlisted = |vector: &[f64], product: &mut [f64]| self.unlisted.add_product(vector, product);
-        let hessian = Hessian { graph: &self.graph, active: &self.active, diagonal: &diagonal, add_unlisted };
-        hessian.solve(&self.residual, accuracy, &mut self.is_stiff, monitor)
+        let hessian =
+            Hessian { graph: &self.graph, active: &self.active, diagonal: &diagonal, unlisted: &self.unlisted };
+        hessian.solve(right, accuracy, &mut self.stiffness, monitor)
     }
 
     /// Moves by t·`step`, or by the best part of it if that overshoots. Returns the part taken.
@@ -214,10 +240,11 @@ impl<U: Unlisted> Iterate<U> {
             return 1.0;
         }
 
-        let Some(unlisted) = self.unlisted.slope(&self.graph, &start, t, &step) else {
+        if !self.unlisted.is_flat(&self.graph, &start) {
             return bracket_root(first_slope, last_slope, |length| self.move_to(&start, t, &step, length));
-        };
-        let length = self.listed_slopes(&start, t, &step).into_iter().fold(unlisted, Slope::merge).root(first_slope);
+        }
+        let length =
+            self.listed_slopes(&start, t, &step).into_iter().fold(Slope::default(), Slope::merge).root(first_slope);
         let length = if length > 0.0 { length } else { 0.0 };
         self.move_to(&start, t, &step, length);
         length
@@ -231,21 +258,23 @@ impl<U: Unlisted> Iterate<U> {
         -dot(&self.residual, step)
     }
 
-    /// One for each band, in units of t. Each pair is met from both ends, so it counts half each time.
+    /// One for each band of rows, in units of t. If rows and columns share their nodes, a pair is met from both ends.
     fn listed_slopes(&self, heights: &[f64], t: f64, step: &[f64]) -> Vec<Slope> {
         let per_t = 1.0 / t;
-        self.graph.run(self.graph.bands(), |band| {
+        let weight = if self.graph.is_bipartite() { 1.0 } else { 0.5 };
+        self.graph.run(self.graph.bands().filter(|band| band.first_node < self.graph.row_nodes().end), |band| {
             let mut slope = Slope::default();
             for (i, columns, slack) in band.lines() {
                 for (j, s) in columns.iter().map(|&j| band.first_neighbour + j as usize).zip(slack) {
-                    slope.add(0.5, (s - (heights[i] + heights[j])) * per_t, step[i] + step[j]);
+                    slope.add(weight, (s - (heights[i] + heights[j])) * per_t, step[i] + step[j]);
                 }
             }
             slope
         })
     }
 
-    fn evaluate(&mut self, t: f64) {
+    /// Brings the active pairs and the residual up to date with the heights.
+    pub fn evaluate(&mut self, t: f64) {
         self.active.update(&self.graph, &self.heights, &mut self.residual);
         self.residual.iter_mut().zip(self.masses.weights()).for_each(|(sum, w)| *sum = (*sum - t * w) / t);
         self.unlisted.add_sums(&self.graph, &self.heights, t, &mut self.residual);

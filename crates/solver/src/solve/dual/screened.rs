@@ -5,18 +5,20 @@ use dsverify_repair::find_repair;
 
 use super::capacity;
 use super::graph::{Graph, looks_symmetric, sides};
+use super::margins::Margins;
 use super::masses::{ABSENT, Masses};
 use super::newton::{Descent, Iterate, Stop};
 use super::path::Path;
-use super::springs::Springs;
 use super::start::Start;
-use crate::checker::float::{Certified, Screen};
-use crate::{Affinity, Error, Eta, Monitor, Result};
+use crate::checker::float::{Certified, Screen, spatial_order};
+use crate::{Affinity, Error, Eta, Monitor, Result, checker};
 
-const MAX_SCREENS: usize = 60;
-/// A dual that fell below its floor gets a margin of this many times its fall, but at most this many times as wide.
-const MARGIN_PER_FALL: f64 = 2.0;
-const MOST_WIDENING: f64 = 4.0;
+const MAX_SCREENS: usize = 100;
+/// A dual that has this share of its margin left counts as fallen. They are few if under one in this many have.
+const NEAR_FLOOR: f64 = 0.2;
+const FEW_FALLEN: usize = 6;
+/// A list is outgrown once this share of the rows have an active pair at its edge.
+const EDGE_SHARE: f64 = 0.05;
 /// Margins that list too many pairs shrink by this factor, at most this many times before one screen.
 const NARROWING: f64 = 3.0;
 const MAX_NARROWINGS: usize = 6;
@@ -28,7 +30,7 @@ struct Allowance {
 }
 
 /// Past this, the margins date from rougher duals or a larger t.
-const BLOATED: Allowance = Allowance { per_active_pair: 3, per_row: 64 };
+const BLOATED: Allowance = Allowance { per_active_pair: 4, per_row: 16 };
 /// Past this, the margins have run into a mass of ties.
 const FLOODED: Allowance = Allowance { per_active_pair: 4, per_row: 128 };
 
@@ -50,10 +52,11 @@ pub struct ScreenedPath<'a> {
 
 struct State {
     screen: Screen,
-    iterate: Iterate<Springs>,
+    iterate: Iterate<Margins>,
 }
 
 /// Duals as two floats each, with the margin to leave below them.
+#[derive(Clone)]
 struct Position {
     offsets: Vec<f64>,
     corrections: Vec<f64>,
@@ -73,28 +76,70 @@ impl<'a> ScreenedPath<'a> {
         self.state.as_ref().expect("every screening ends with a state")
     }
 
-    /// Screens around the present duals, with new margins made from each old margin and height.
-    fn screen_again(&mut self, new_margin: impl Fn(f64, f64) -> f64) -> Result<()> {
-        let n = self.masses.size();
+    /// Screens around the present duals, with these margins.
+    fn screen_again(&mut self, margins: Vec<f64>) -> Result<()> {
+        self.screen(self.position(margins))
+    }
+
+    fn position(&self, margins: Vec<f64>) -> Position {
         let State { screen, iterate } = self.state();
-        let active_pairs = (iterate.mean_degree() * iterate.heights.len() as f64) as usize
-            / (1 + usize::from(iterate.graph.is_bipartite()));
-        let is_bloated = iterate.graph.pairs() > BLOATED.pairs(active_pairs, n);
-        let margin_of = |((&margin, &height), degree): ((&f64, &f64), usize)| {
-            // In a bloated screen, the margin of a node that stayed clear shrinks towards its mean excess.
-            let narrowed = margin.min((margin / NARROWING).max(self.t / degree.max(1) as f64));
-            new_margin(if is_bloated && height >= 0.0 { narrowed } else { margin }, height)
-        };
-        // A screen that was never solved on has no degrees yet.
-        let degrees = iterate.active.degrees().chain(std::iter::repeat(0));
-        let nodes = iterate.unlisted.margins.iter().zip(&iterate.heights).zip(degrees);
+        let active_pairs = iterate.active.total_degree() / (1 + usize::from(iterate.graph.is_bipartite()));
         let floors = screen.floors().rows.iter().chain(&screen.floors().columns);
-        self.screen(Position {
-            offsets: floors.take(iterate.heights.len()).copied().collect(),
-            corrections: iterate.heights.clone(),
-            margins: nodes.map(margin_of).collect(),
-            active_pairs,
-        })
+        let offsets = floors.take(iterate.heights.len()).copied().collect();
+        Position { offsets, corrections: iterate.heights.clone(), margins, active_pairs }
+    }
+
+    /// Lowers only the floors that the duals have reached, if K is a symmetric kernel and those are few. Says whether it did.
+    fn screen_fallen(&mut self) -> Result<bool> {
+        let (shape, State { screen, iterate }) = (self.affinity.shape(), self.state());
+        let widths = &iterate.unlisted.widths;
+        let has_fallen =
+            |node: usize| iterate.heights[node] < NEAR_FLOOR * widths[node] || iterate.unlisted.is_starved[node];
+        let fallen: Vec<usize> =
+            (0..iterate.heights.len()).filter(|&node| self.masses.weights()[node] > 0.0 && has_fallen(node)).collect();
+        if self.affinity.as_kernel().is_none() || iterate.graph.is_bipartite() || FEW_FALLEN * fallen.len() > shape[0] {
+            return Ok(false);
+        }
+        let (mut floors, mut heights, mut margins) =
+            (screen.floors().rows.clone(), iterate.heights.clone(), widths.clone());
+        let mut depths = Vec::new();
+        for &node in &fallen {
+            margins[node] = 2.0 * iterate.fitting_margin(node, self.t, &mut depths);
+            let floor = (floors[node] + (heights[node] - margins[node])).next_down();
+            (floors[node], heights[node]) = (floor, (floors[node] - floor) + heights[node]);
+        }
+        let limit = (2 * iterate.graph.pairs() + FLOODED.per_row * shape[0]).min(capacity::max_pairs_among(shape));
+        let screen = match screen.with_floors(self.affinity, sides(&floors, shape), limit, self.monitor) {
+            Err(checker::Error::TooManyPairs(_)) => return Ok(false),
+            other => other?,
+        };
+        let iterate =
+            Iterate::new(Graph::symmetric(screen.strips().clone()), self.masses, heights, Margins::new(margins));
+        self.state = Some(State { screen, iterate });
+        Ok(true)
+    }
+
+    fn changed_margins(&self, change: impl Fn(f64) -> f64) -> Vec<f64> {
+        self.iterate().unlisted.widths.iter().copied().map(change).collect()
+    }
+
+    /// The duals, one for each row and then for each column.
+    pub fn duals(&self) -> Vec<f64> {
+        let State { screen, iterate } = self.state();
+        let (floors, heights) = (screen.floors(), sides(&iterate.heights, self.affinity.shape()));
+        let both = floors.rows.iter().zip(&heights.rows).chain(floors.columns.iter().zip(&heights.columns));
+        both.map(|(floor, height)| floor + height).collect()
+    }
+
+    /// Whether the list no longer suits the duals. Either many active pairs lie at its edge, so that their like are
+    /// missing, or it is far longer than they need and a scan is cheap.
+    fn is_outgrown(&self) -> bool {
+        let Iterate { graph, active, heights, .. } = self.iterate();
+        let is_at_edge = |&row: &usize| active.neighbours(graph, row).any(|other| heights[row] + heights[other] < 0.0);
+        let is_scan_cheap = self.affinity.as_kernel().is_none() || spatial_order(self.affinity).is_some();
+        let is_bloated = graph.pairs() > BLOATED.pairs(active.total_degree(), heights.len());
+        (is_bloated && is_scan_cheap)
+            || graph.row_nodes().filter(is_at_edge).count() as f64 > EDGE_SHARE * graph.row_nodes().len() as f64
     }
 
     /// A refusal leaves the old screen in place.
@@ -112,9 +157,9 @@ impl<'a> ScreenedPath<'a> {
 
         let strips = screen.strips().clone();
         let iterate = if heights.len() > shape[0] {
-            Iterate::new(Graph::bipartite(strips), self.masses, heights, Springs { margins })
+            Iterate::new(Graph::bipartite(strips), self.masses, heights, Margins::new(margins))
         } else if looks_symmetric(&strips) {
-            Iterate::new(Graph::symmetric(strips), self.masses, heights, Springs { margins })
+            Iterate::new(Graph::symmetric(strips), self.masses, heights, Margins::new(margins))
         } else {
             two_sided(&screen, self.masses, &heights, &margins)
         };
@@ -125,10 +170,17 @@ impl<'a> ScreenedPath<'a> {
     /// Ties, such as the zeros of a graph, can lie within the margins in vast numbers.
     fn stop_short_of_ties(&self, position: &mut Position) -> Result<()> {
         let shape = self.affinity.shape();
-        let allowed = FLOODED.pairs(position.active_pairs, self.masses.size()).min(capacity::max_pairs()) as f64;
+        let allowance =
+            |active_pairs| FLOODED.pairs(active_pairs, self.masses.size()).min(capacity::max_pairs()) as f64;
         let forecast =
             |position: &Position| capacity::forecast(self.affinity, &sides(&position.floors(), shape), self.monitor);
         let mut expected = forecast(position)?;
+        let mut allowed = allowance(position.active_pairs);
+        if expected > allowed {
+            // No narrowing can leave out the pairs that are active, and the last list may have missed many of those.
+            let bare = forecast(&Position { margins: vec![0.0; position.margins.len()], ..position.clone() })?;
+            allowed = (allowed + bare).min(capacity::max_pairs() as f64);
+        }
         for _ in 0..MAX_NARROWINGS {
             if expected <= allowed {
                 break;
@@ -144,13 +196,13 @@ impl<'a> ScreenedPath<'a> {
 }
 
 impl Path for ScreenedPath<'_> {
-    type Unlisted = Springs;
+    type Unlisted = Margins;
 
     fn affinity(&self) -> &Affinity<'_> {
         self.affinity
     }
 
-    fn iterate(&self) -> &Iterate<Springs> {
+    fn iterate(&self) -> &Iterate<Margins> {
         &self.state().iterate
     }
 
@@ -171,36 +223,37 @@ impl Path for ScreenedPath<'_> {
     }
 
     /// Ends above the floors, so that the checker can take the screen as it is.
-    fn descend(&mut self, precision: f64) -> Result<Descent> {
-        let mut total_steps = 0;
+    fn descend(&mut self, precision: f64, is_final: bool) -> Result<Descent> {
+        let (mut total_steps, mut is_fresh) = (0, false);
         for _ in 0..MAX_SCREENS {
             let state = self.state.as_mut().expect("every screening ends with a state");
-            let Descent { stop, steps } = state.iterate.descend(self.t, precision, self.monitor)?;
+            let Descent { stop, steps } = state.iterate.descend(self.t, precision, is_final, self.monitor)?;
             total_steps += steps;
-            if stop != Stop::BelowFloors {
+            if stop != Stop::BelowFloors && (is_final || is_fresh || !self.is_outgrown()) {
                 return Ok(Descent { stop, steps: total_steps });
             }
-            self.screen_again(|margin, height| {
-                margin.max((MARGIN_PER_FALL * (margin - height)).min(MOST_WIDENING * margin))
-            })?;
+            if stop != Stop::BelowFloors || !self.screen_fallen()? {
+                self.screen_again(self.iterate().fitting_margins(self.t))?;
+            }
+            is_fresh = stop != Stop::BelowFloors;
         }
         Ok(Descent { stop: Stop::Lost, steps: total_steps })
     }
 
     fn raise_floors(&mut self, highest: f64) -> Result<()> {
-        self.screen_again(|margin, _| margin.min(highest))
+        self.screen_again(self.changed_margins(|margin| margin.min(highest)))
     }
 
     fn widen(&mut self) -> Result<()> {
         let narrowest = self.t / self.affinity.n() as f64;
-        self.screen_again(|margin, _| margin.max(narrowest))
+        self.screen_again(self.changed_margins(|margin| margin.max(narrowest)))
     }
 
     fn drop_symmetry(&mut self) -> bool {
         let Some(State { screen, iterate }) = &mut self.state else { return false };
         let was_symmetric = !iterate.graph.is_bipartite();
         if was_symmetric {
-            *iterate = two_sided(screen, self.masses, &iterate.heights, &iterate.unlisted.margins);
+            *iterate = two_sided(screen, self.masses, &iterate.heights, &iterate.unlisted.widths);
         }
         was_symmetric
     }
@@ -220,11 +273,6 @@ impl Position {
 }
 
 /// Gives each row and each column a copy of the node that they shared.
-fn two_sided(screen: &Screen, masses: &Masses, heights: &[f64], margins: &[f64]) -> Iterate<Springs> {
-    Iterate::new(
-        Graph::bipartite(screen.strips().clone()),
-        masses,
-        heights.repeat(2),
-        Springs { margins: margins.repeat(2) },
-    )
+fn two_sided(screen: &Screen, masses: &Masses, heights: &[f64], margins: &[f64]) -> Iterate<Margins> {
+    Iterate::new(Graph::bipartite(screen.strips().clone()), masses, heights.repeat(2), Margins::new(margins.repeat(2)))
 }

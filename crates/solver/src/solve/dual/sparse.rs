@@ -69,13 +69,13 @@ impl<'a> SparsePath<'a> {
     /// How many pairs would be listed if the duals of each pair rose by `lift` together.
     fn pairs_after(&self, lift: f64) -> f64 {
         let Iterate { graph, unlisted, heights, active, .. } = &self.iterate;
-        let total_degree = unlisted.above(lift, graph, heights).total_degree() + active.degrees().sum::<usize>();
+        let total_degree = unlisted.above(lift, graph, heights).total_degree() + active.total_degree();
         total_degree as f64 / if graph.is_bipartite() { 2.0 } else { 1.0 }
     }
 
     /// How far to raise each pair's duals. The optimum can leave vast numbers of zeros just on the edge of being active.
     fn lift(&self, tolerance: f64) -> f64 {
-        let degree = self.iterate.active.degrees().sum::<usize>() as f64 / self.iterate.heights.len() as f64;
+        let degree = self.iterate.active.total_degree() as f64 / self.iterate.heights.len() as f64;
         let lift = LIFTED_SHARE * tolerance * self.t / degree.max(1.0);
         let most_unlifted = || (WORTH_LIFTING * self.pairs_after(lift)).min(capacity::max_pairs() as f64);
         let is_worth_it = !capacity::is_small(self.k.affinity.shape()) && self.pairs_after(-lift) > most_unlifted();
@@ -102,8 +102,8 @@ impl Path for SparsePath<'_> {
         self.t = t;
     }
 
-    fn descend(&mut self, precision: f64) -> Result<Descent> {
-        self.iterate.descend(self.t, precision, self.monitor)
+    fn descend(&mut self, precision: f64, is_final: bool) -> Result<Descent> {
+        self.iterate.descend(self.t, precision, is_final, self.monitor)
     }
 
     /// Every floor moves to its dual, which leaves only that sum's rounding as the height.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+use super::capacity;
 use super::cholesky::scramble;
 use super::graph::Graph;
 use super::masses::{ABSENT, Masses};
@@ -17,6 +18,8 @@ const NONZERO_SHARE: f64 = 0.03;
 /// or at most this share is allowed.
 const ALLOWED_SHARE: f64 = 0.03;
 const SAMPLED_ENTRIES: u64 = 512;
+/// As a share of the mean weight.
+const VERY_LIGHT: f64 = 1e-5;
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_TASK: usize = 1024;
 
@@ -29,16 +32,21 @@ pub struct SparseK<'a> {
 }
 
 impl<'a> SparseK<'a> {
-    /// There is none for a kernel, or for a dense K with few zeros. Checks K's entries if there is one.
-    pub fn of(affinity: &'a Affinity) -> Result<Option<Self>> {
+    /// There is none for a kernel, or if K is better taken as dense. Checks K's entries if there is one.
+    pub fn of(affinity: &'a Affinity, masses: &Masses) -> Result<Option<Self>> {
         let shape @ [_, n] = affinity.shape();
         let without = |values: &[f64], usual: f64| {
             let row = |i: usize| values[i * n..][..n].iter().map(|value| affinity.sign() * value).enumerate();
             Cow::Owned(Sparse::from_rows(shape, |i| row(i).filter(|entry| entry.1 != usual)))
         };
+        // Very light nodes are hard to settle against zeros that are not listed.
+        let lists_zeros = masses.lightest() < VERY_LIGHT && shape[0] * n <= capacity::max_pairs_among(shape);
         let (mut stored, unstored) = match (affinity.as_sparse(), affinity.as_dense()) {
+            (Some(_), _) if lists_zeros && affinity.unstored() == Unstored::Zero => return Ok(None),
             (Some(sparse), _) => (Cow::Borrowed(sparse), affinity.unstored()),
-            (_, Some(values)) if is_mostly(0.0, values, NONZERO_SHARE) => (without(values, 0.0), Unstored::Zero),
+            (_, Some(values)) if !lists_zeros && is_mostly(0.0, values, NONZERO_SHARE) => {
+                (without(values, 0.0), Unstored::Zero)
+            }
             (_, Some(values)) if is_mostly(affinity.sign() * f64::NEG_INFINITY, values, ALLOWED_SHARE) => {
                 (without(values, f64::NEG_INFINITY), Unstored::Forbid)
             }

@@ -1,22 +1,21 @@
 //! First duals for a dense K or a kernel, and how far each may still be off, from a few sweeps.
 
 use super::capacity;
+use super::cholesky::scramble;
+use super::graph::sides;
 use super::masses::{ABSENT, Masses};
 use super::sweep::Sweeper;
-use super::threshold::{Quota, SAMPLED, SHARE_OF_MASS, Threshold, entry_scale, median};
+use super::threshold::{SAMPLED, SHARE_OF_MASS, Threshold, entry_scale, median, quantile};
 use crate::checker::float::keep_products;
 use crate::{Affinity, Monitor, Result};
 
-const MAX_SWEEPS: usize = 8;
+const MAX_SWEEPS: usize = 6;
+/// Duals flood K if they make this many pairs in a row active, beyond those of the last sweep.
+const FLOOD_PER_ROW: usize = 32;
 /// Sweeps end once the duals' moves differ by less than this share of a typical active excess.
 const SETTLED: f64 = 0.7;
 /// One dual's move counts as at most this many excesses.
 const LARGEST_MOVE: f64 = 10.0;
-/// Duals that are far from settled are tried at a t this many times larger, where rows compete less.
-const SMOOTHING: f64 = 8.0;
-/// That may give a row this many active pairs, if K is a kernel. A dense K, whose pairs cost less to list, may have
-/// twice as many, or one in this many of its entries.
-const AFFORDABLE_PAIRS: usize = 32;
 /// With fewer active pairs in a row the problem is nearly an assignment, and is approached from a larger t.
 const FEW_PAIRS: f64 = 2.5;
 const COMFORTABLE_PAIRS: usize = 4;
@@ -24,11 +23,24 @@ const COMFORTABLE_PAIRS: usize = 4;
 const LOOPED_SHARE: f64 = 0.9;
 /// A search for η starts no lower than this share of the entries' size, whatever ties or tiny entries suggest.
 const LEAST_START: f64 = 1e-6;
+/// It starts at no more than this many times the mass of a weak row, but at this share of a typical row's at least.
+const WEAK_ROWS: f64 = 16.0;
+const LEAST_OF_TYPICAL: f64 = 1e-4;
+/// Once the duals are roughly known, that t is cut to this many times a new estimate, but by no more than this factor.
+const MOST_RISE: f64 = 1.5;
+const MOST_FALL: f64 = 16.0;
+/// A start with this many times the pairs that are wanted is made again.
+const TOO_MANY: f64 = 4.0;
 /// A margin is this many times a dual's expected error, and at least this share of a typical excess.
 const MARGIN_PER_ERROR: f64 = 5.0;
 const LEAST_MARGIN: f64 = 0.01;
+const UNSETTLED_NARROWING: f64 = 0.35;
+/// With column duals that were given, a margin is this many typical excesses.
+const GIVEN_MARGIN: f64 = 1.5;
 /// A kernel's products are kept if there are at most this many for each coordinate of the points.
 const KEPT_PER_COORDINATE: usize = 16;
+/// The least entry is judged on this many.
+const SAMPLED_ENTRIES: u64 = 64;
 /// This many rows are compared with their mirror images, which may differ by this share.
 const MIRRORED_ROWS: usize = 48;
 const MIRROR_TOLERANCE: f64 = 1e-13;
@@ -53,6 +65,7 @@ pub struct Estimator<'a> {
     thresholds: Vec<Threshold>,
     /// The spread of the last moves, in typical active excesses.
     movement: f64,
+    monitor: &'a Monitor,
 }
 
 impl<'a> Estimator<'a> {
@@ -63,79 +76,141 @@ impl<'a> Estimator<'a> {
         if is_worth_keeping(affinity) {
             keep_products(affinity, monitor)?;
         }
-        let sweeper = Sweeper::new(affinity, monitor)?;
-        Ok(Self { affinity, masses, sweeper, is_symmetric, duals, thresholds: Vec::new(), movement: f64::INFINITY })
+        let sweeper = Sweeper::new(affinity, monitor);
+        Ok(Self {
+            affinity,
+            masses,
+            sweeper,
+            is_symmetric,
+            duals,
+            thresholds: Vec::new(),
+            movement: f64::INFINITY,
+            monitor,
+        })
+    }
+
+    /// Whether rows and columns share their duals.
+    pub fn is_symmetric(&self) -> bool {
+        self.is_symmetric
+    }
+
+    /// A start for t from column duals that are right over long distances.
+    pub fn given_columns(self, columns: &[Threshold], t: f64) -> Result<Start> {
+        let column_duals: Vec<f64> = columns.iter().map(|column| column.value).collect();
+        let rows = self.sweeper.rows(&column_duals, self.masses.rows(), t)?;
+        let active_pairs: usize = rows.iter().map(|row| row.count).sum();
+        let typical = t * self.masses.size() as f64 / active_pairs.max(1) as f64;
+        let mean_count = columns.iter().map(|column| column.count).sum::<usize>() as f64 / columns.len() as f64;
+        let of_rows = rows.iter().map(|row| GIVEN_MARGIN * typical.max(row.mass / row.count.max(1) as f64));
+        let margins = of_rows
+            .chain(
+                columns
+                    .iter()
+                    .map(|column| GIVEN_MARGIN * typical * (mean_count / column.count.max(1) as f64).max(1.0)),
+            )
+            .collect();
+        let duals = rows.iter().map(|row| row.value).chain(column_duals).collect();
+        Ok(Start { t, duals, margins, active_pairs })
     }
 
     /// A start for t, or for a larger t from which to approach it.
     pub fn for_mass(mut self, t: f64) -> Result<Start> {
-        self.sweep(Quota::Mass(t))?;
+        self.sweep(t)?;
         // Loops hold their duals in place, so an answer near the identity is easy however sparse it is.
         let n = self.affinity.n();
-        let loops = (0..).zip(&self.thresholds[..n]).filter(|(i, row)| row.sampled().contains(i)).count();
-        if self.active_pairs() as f64 > FEW_PAIRS * self.masses.size() as f64 || loops as f64 >= LOOPED_SHARE * n as f64
+        let loops = (0..).zip(&self.thresholds[..n]).filter(|(i, row)| self.is_symmetric && row.sampled().contains(i));
+        if self.active_pairs() as f64 > FEW_PAIRS * self.masses.size() as f64
+            || loops.count() as f64 >= LOOPED_SHARE * n as f64
         {
-            return self.settle(t);
+            return self.settle(t).map(|()| self.into_start(t));
         }
-        let t = self.typical_mass(COMFORTABLE_PAIRS)?.max(t);
-        self.sweep(Quota::Mass(t))?;
-        self.settle(t)
+        let t = typical_mass(&self.sample(COMFORTABLE_PAIRS)?, COMFORTABLE_PAIRS).max(t);
+        self.sweep(t)?;
+        self.settle(t).map(|()| self.into_start(t))
     }
 
     /// A start with about `count` active pairs in a row, and the size of a row's best entries.
     pub fn for_count(mut self, count: usize) -> Result<(Start, f64)> {
-        let typical = self.typical_mass(count)?;
-        let rows = &self.thresholds[..self.affinity.n()];
-        let scale = entry_scale(rows.iter().map(|row| row.value.abs().max((row.value + row.mass).abs())).collect());
-        // Past ties at zero, a threshold is the least float, which says nothing of K's size.
-        let scale = if scale > f64::MIN_POSITIVE { scale } else { 1.0 };
-        let t = typical.max(LEAST_START * scale);
-        self.sweep(Quota::Mass(t))?;
-        Ok((self.settle(t)?, scale))
-    }
+        let rows = self.sample(count)?;
+        let scale = scale_of(&rows);
+        // Rows that cannot supply t from their best entries all join one another, so they must be few.
+        let typical = typical_mass(&rows, count);
+        let few = (count as f64 / self.affinity.n() as f64).sqrt().min(0.5);
+        let of_weak_rows = quantile(rows.iter().map(|row| row.mass).collect(), few).unwrap_or(typical);
+        let mut t = (WEAK_ROWS * of_weak_rows).max(LEAST_OF_TYPICAL * typical).min(typical).max(LEAST_START * scale);
+        self.sweep(t)?;
 
-    /// The median mass of a row's best `count` entries above its next one, over the rows where they do not all tie.
-    fn typical_mass(&mut self, count: usize) -> Result<f64> {
-        let count = count.min(self.affinity.shape()[1].saturating_sub(2)).max(1);
-        self.sweep(Quota::Count(count))?;
-        // A row falls short of the count where its next entries tie. At its whole mass they would all become active.
-        let mass = |node: &Threshold| if node.count < count { SHARE_OF_MASS * node.mass } else { node.mass };
-        Ok(median(self.thresholds.iter().map(mass).filter(|&mass| mass > 0.0).collect()).unwrap_or(0.0))
-    }
-
-    /// Sweeps until the duals settle. Where rows compete for the same columns that is slow, and a larger t helps.
-    fn settle(mut self, mut t: f64) -> Result<Start> {
-        let n = self.masses.size();
-        let is_dense = self.affinity.as_dense().is_some();
-        let mut affordable =
-            n * if is_dense { (n / AFFORDABLE_PAIRS).max(2 * AFFORDABLE_PAIRS) } else { AFFORDABLE_PAIRS };
-        for sweeps in 1..MAX_SWEEPS {
-            if self.movement < SETTLED {
-                break;
-            } else if sweeps == 2 {
-                affordable = affordable.max(2 * self.active_pairs());
-            }
-            if sweeps > 1 && self.movement > 2.0 * SETTLED && self.active_pairs() < affordable {
-                t *= SMOOTHING;
-            }
-            self.sweep(Quota::Mass(t))?;
+        // The sample knew nothing of the columns' duals, which may matter a great deal.
+        if self.movement >= SETTLED {
+            t = (MOST_RISE * typical_mass(&self.sample(count)?, count))
+                .clamp(t / MOST_FALL, t)
+                .max(LEAST_START * scale);
         }
-        Ok(self.into_start(t))
+        self.settle(t)?;
+        // Where the count climbs steeply with t, even that is too large.
+        let surplus = self.active_pairs() as f64 / (count * self.affinity.n()) as f64;
+        if surplus > TOO_MANY {
+            t = (t / surplus.sqrt().min(MOST_FALL)).max(LEAST_START * scale);
+            self.sweep(t)?;
+            self.settle(t)?;
+        }
+        Ok((self.into_start(t), scale))
+    }
+
+    /// The size of a row's best entries.
+    pub fn scale(&self) -> Result<f64> {
+        self.sample(1).map(|rows| scale_of(&rows))
+    }
+
+    fn sample(&self, count: usize) -> Result<Vec<Threshold>> {
+        let n = self.affinity.shape()[1];
+        self.sweeper.sample(
+            &self.duals[self.duals.len() - n..],
+            self.masses.rows(),
+            count.min(n.saturating_sub(2)).max(1),
+        )
+    }
+
+    /// Sweeps once more if the duals are unsettled, and again while they would make far too many pairs active.
+    /// Anything else is left to Newton's method, whose steps cost less.
+    fn settle(&mut self, t: f64) -> Result<()> {
+        for sweeps in 1..MAX_SWEEPS {
+            if self.movement < SETTLED || (sweeps > 1 && !self.is_flooded()?) {
+                break;
+            }
+            self.sweep(t)?;
+        }
+        Ok(())
+    }
+
+    fn is_flooded(&self) -> Result<bool> {
+        let (shape, allowed) = (self.affinity.shape(), self.active_pairs() + FLOOD_PER_ROW * self.masses.size());
+        Ok(!capacity::is_small(shape)
+            && capacity::forecast(self.affinity, &sides(&self.duals, shape), self.monitor)? > allowed as f64)
     }
 
     fn active_pairs(&self) -> usize {
         self.thresholds[..self.affinity.n()].iter().map(|row| row.count).sum()
     }
 
-    fn sweep(&mut self, quota: Quota) -> Result<()> {
-        let [m, n] = self.affinity.shape();
+    fn sweep(&mut self, t: f64) -> Result<()> {
+        let ([m, n], weights) = (self.affinity.shape(), self.masses.rows());
         let old_columns = &self.duals[self.duals.len() - n..];
-        let mut thresholds = self.sweeper.side(true, old_columns, self.masses.rows(), quota)?;
+        let sweep_rows = if self.is_symmetric { Sweeper::rows_with_samples } else { Sweeper::rows };
+        let mut thresholds = sweep_rows(&self.sweeper, old_columns, weights, t)?;
         let mut duals: Vec<f64> = thresholds.iter().map(|row| row.value).collect();
         if self.is_symmetric {
             give_back_half(&mut duals, old_columns, &thresholds);
+            // No pair can have more than a row's whole mass, so hardly a dual lies below half of the least entry.
+            let lowest = least_sampled_entry(self.affinity) / 2.0;
+            duals.iter_mut().zip(&thresholds).for_each(|(dual, row)| *dual = dual.max(lowest.min(row.value)));
+            // A loop cannot hold more than its row's whole mass.
+            for (i, dual) in duals.iter_mut().enumerate().filter(|(i, _)| self.affinity.diagonal().allows(*i, *i)) {
+                *dual = dual.max((self.affinity.entry(i, i) - t * weights[i]) / 2.0);
+            }
         } else {
-            thresholds.extend(self.sweeper.side(false, &duals, self.masses.columns(), quota)?);
+            let expected = thresholds.iter().map(|row| row.count).sum::<usize>() / n;
+            thresholds.extend(self.sweeper.columns(&duals, self.masses.columns(), t, expected)?);
             duals.extend(thresholds[m..].iter().map(|column| column.value));
         }
         let columns = duals.len() - n..;
@@ -148,17 +223,32 @@ impl<'a> Estimator<'a> {
     /// A row averages its neighbours' errors, so its own is about the movement over the root of their number.
     fn into_start(self, t: f64) -> Start {
         let typical_count = (self.active_pairs() as f64 / self.masses.size() as f64).max(1.0);
+        // Unsettled duals will need a second screen anyway, so the first is kept small.
+        let narrowing = if self.movement < SETTLED { 1.0 } else { UNSETTLED_NARROWING };
         let margin = |(node, &weight): (&Threshold, &f64)| {
             let count = node.count.max(1) as f64;
             // A light node moves with its neighbours.
             let excess = t * if weight < 1.0 { (weight / count).max(1.0 / typical_count) } else { weight / count };
             // The second term is the variance of half a sample's mean; see `give_back_half`.
             let error = self.movement.min(1.0) * (1.0 / count + 0.25 / SAMPLED as f64).sqrt();
-            excess * (MARGIN_PER_ERROR * error + LEAST_MARGIN + 1.0 / count)
+            narrowing * excess * (MARGIN_PER_ERROR * error + LEAST_MARGIN + 1.0 / count)
         };
         let margins = self.thresholds.iter().zip(self.masses.weights()).map(margin).collect();
         Start { t, margins, active_pairs: self.active_pairs(), duals: self.duals }
     }
+}
+
+fn scale_of(rows: &[Threshold]) -> f64 {
+    let scale = entry_scale(rows.iter().map(|row| row.value.abs().max((row.value + row.mass).abs())).collect());
+    // Past ties at zero, a threshold is the least float, which says nothing of K's size.
+    if scale > f64::MIN_POSITIVE { scale } else { 1.0 }
+}
+
+/// The median mass of a row's best `count` entries above its next one, over the rows where they do not all tie.
+fn typical_mass(rows: &[Threshold], count: usize) -> f64 {
+    // A row falls short of the count where its next entries tie. At its whole mass they would all become active.
+    let mass = |row: &Threshold| if row.count < count { SHARE_OF_MASS * row.mass } else { row.mass };
+    median(rows.iter().map(mass).filter(|&mass| mass > 0.0).collect()).unwrap_or(0.0)
 }
 
 /// For a symmetric K, a row's threshold takes up its neighbours' errors with the opposite sign. Their own moves reveal
@@ -182,10 +272,16 @@ fn spread_of_moves(old: &[f64], new: &[f64], thresholds: &[Threshold]) -> f64 {
 }
 
 /// In high dimensions each pass is costly, while the products are not much larger than the points.
-fn is_worth_keeping(affinity: &Affinity) -> bool {
+pub fn is_worth_keeping(affinity: &Affinity) -> bool {
     let Some(kernel) = affinity.as_kernel().filter(|kernel| kernel.targets.is_none()) else { return false };
     let pairs = kernel.n() * kernel.n();
     pairs <= KEPT_PER_COORDINATE * kernel.points.stored().len() && pairs <= capacity::max_pairs_among(affinity.shape())
+}
+
+fn least_sampled_entry(affinity: &Affinity) -> f64 {
+    let n = affinity.n() as u64;
+    let drawn = (0..n.min(SAMPLED_ENTRIES)).map(|draw| [scramble(2 * draw) % n, scramble(2 * draw + 1) % n]);
+    drawn.map(|[i, j]| affinity.entry(i as usize, j as usize)).fold(0.0, f64::min)
 }
 
 /// Whether a few entries, near the diagonal and far from it, match their mirror images. The screen is tested later.

@@ -2,45 +2,72 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 use super::capacity;
 use super::masses::ABSENT;
+use super::maxima::Maxima;
 use super::threshold::{Quota, Threshold, ThresholdFinder, diagonal_of};
-use crate::checker::Weights;
 use crate::checker::affinity::{Kernel, Source};
-use crate::checker::float::{Hits, Scanner, TILE_COLUMNS, WORD, Workspace, prefetch, strips, unsettled};
+use crate::checker::float::{Hits, Scanner, TILE_COLUMNS, WORD, Workspace, strips};
+use crate::checker::{Matrix, Weights};
 use crate::{Affinity, Diagonal, Monitor, Result};
 
-/// A sweep by columns asks for the entries this many rows ahead.
-const PREFETCHED_ROWS: usize = 4;
-/// It raises its floors after this many rows.
-const ROWS_PER_PRUNING: usize = 32;
+/// A sample has about this many rows.
+const SAMPLED_ROWS: usize = 256;
 /// A sweep is refused on its own evidence only once it has met this share of the pairs that fit.
 const EVIDENCE: f64 = 0.25;
 
 /// Sweeps either side of K.
 pub struct Sweeper<'a> {
     affinity: &'a Affinity<'a>,
-    transposed: Option<Affinity<'static>>,
+    /// It is made when the columns are first swept.
+    transposed: OnceLock<Result<Option<Affinity<'static>>>>,
     monitor: &'a Monitor,
 }
 
 impl<'a> Sweeper<'a> {
-    pub fn new(affinity: &'a Affinity, monitor: &'a Monitor) -> Result<Self> {
-        Ok(Self { affinity, transposed: transposed(affinity)?, monitor })
+    pub fn new(affinity: &'a Affinity, monitor: &'a Monitor) -> Self {
+        Self { affinity, transposed: OnceLock::new(), monitor }
     }
 
-    /// The thresholds of the rows or of the columns, which have these weights, against the other side's duals.
-    pub fn side(&self, is_rows: bool, duals: &[f64], weights: &[f64], quota: Quota) -> Result<Vec<Threshold>> {
-        let sweep = Sweep { affinity: self.affinity, duals, weights, quota, monitor: self.monitor };
-        match (self.affinity.as_dense(), &self.transposed) {
-            (Some(values), _) if !is_rows => sweep.columns(values),
-            (_, Some(affinity)) if !is_rows => Sweep { affinity, ..sweep }.rows(),
-            _ => sweep.rows(),
+    /// The thresholds of the rows, which have these weights, against the columns' duals.
+    pub fn rows(&self, duals: &[f64], weights: &[f64], t: f64) -> Result<Vec<Threshold>> {
+        let Self { affinity, monitor, .. } = *self;
+        match affinity.as_dense() {
+            Some(values) => Maxima { affinity, values, duals, weights, t, monitor }.rows(),
+            None => self.rows_with_samples(duals, weights, t),
         }
+    }
+
+    /// As [`Self::rows`]. Each threshold remembers some of its active columns.
+    pub fn rows_with_samples(&self, duals: &[f64], weights: &[f64], t: f64) -> Result<Vec<Threshold>> {
+        Sweep { affinity: self.affinity, duals, weights, quota: Quota::Mass(t), monitor: self.monitor }.rows()
+    }
+
+    /// As [`Self::rows`], for columns that have about `expected` active entries each.
+    pub fn columns(&self, duals: &[f64], weights: &[f64], t: f64, expected: usize) -> Result<Vec<Threshold>> {
+        let Self { affinity, monitor, .. } = *self;
+        if let Some(values) = affinity.as_dense() {
+            return Maxima { affinity, values, duals, weights, t, monitor }.columns(expected);
+        }
+        let transposed = self.transposed.get_or_init(|| transposed(affinity)).as_ref().map_err(Clone::clone)?;
+        let affinity = transposed.as_ref().unwrap_or(affinity);
+        Sweep { affinity, duals, weights, quota: Quota::Mass(t), monitor }.rows()
+    }
+
+    /// For a sample of the rows that are present, the thresholds above which `count` entries lie.
+    pub fn sample(&self, duals: &[f64], weights: &[f64], count: usize) -> Result<Vec<Threshold>> {
+        let sweep =
+            Sweep { affinity: self.affinity, duals, weights, quota: Quota::Count(count), monitor: self.monitor };
+        let scanner = Scanner::new(self.affinity, duals, self.monitor);
+        let present: Vec<usize> = (0..weights.len()).filter(|&i| weights[i] > 0.0).collect();
+        // An odd stride is less likely to fall in step with clusters that take turns.
+        let sample = present.par_iter().step_by((present.len() / SAMPLED_ROWS) | 1).with_min_len(SAMPLED_ROWS / 4);
+        sample.map(|&i| Ok(sweep.scan_rows(&scanner, i..i + 1)?.0[0])).collect()
     }
 }
 
@@ -49,6 +76,12 @@ pub fn transposed(affinity: &Affinity) -> Result<Option<Affinity<'static>>> {
     let Some(Kernel { similarity, points, targets: Some(targets) }) = affinity.as_kernel() else { return Ok(None) };
     let kernel = Kernel { similarity: similarity.clone(), points: targets.clone(), targets: Some(points.clone()) };
     Ok(Some(Affinity::transport(Source::Kernel(Cow::Owned(kernel)), affinity.diagonal(), Weights::default())?))
+}
+
+/// The same kernel between other sets of points, to be swept.
+pub fn between(kernel: &Kernel, points: Matrix<'static>, targets: Matrix<'static>) -> Result<Affinity<'static>> {
+    let kernel = Kernel { similarity: kernel.similarity.clone(), points, targets: Some(targets) };
+    Ok(Affinity::transport(Source::Kernel(Cow::Owned(kernel)), Diagonal::Keep, Weights::default())?)
 }
 
 /// A sweep against the other side's duals.
@@ -111,65 +144,6 @@ impl Sweep<'_> {
                 Ok((finder.thresholds, finder.misjudged))
             },
         )
-    }
-
-    /// The thresholds of the columns of a dense K with these entries, a strip of columns at a time.
-    fn columns(self, values: &[f64]) -> Result<Vec<Threshold>> {
-        let [m, n] = self.affinity.shape();
-        self.each_strip(|columns| {
-            let origin = diagonal_of(columns.start, n, m);
-            let present = (origin..m).chain(0..origin).filter(|&i| self.duals[i] != ABSENT);
-            let mut finder = ThresholdFinder::new(|j, i| self.entry(i, j), self.duals, self.weights, self.quota);
-            let mut floors: Vec<f64> = columns.clone().map(|j| finder.first_floor(j)).collect();
-            let mut lists: Vec<Hits> = floors.iter().map(|&floor| Hits::new(floor)).collect();
-            let mut kept = vec![0; columns.len()];
-            pulp::Arch::new().dispatch(
-                #[inline(always)]
-                || {
-                    for (seen, i) in (1..).zip(present) {
-                        self.offer_row(i, columns.start, &values[i * n..][columns.clone()], &floors, &mut lists);
-                        if seen % ROWS_PER_PRUNING == 0 {
-                            for (at, hits) in lists.iter_mut().enumerate() {
-                                finder.after_tile(columns.start + at, hits, &mut kept[at]);
-                                floors[at] = hits.floor;
-                            }
-                        }
-                    }
-                    for (j, hits) in columns.zip(&mut lists) {
-                        finder.finish(j, hits);
-                    }
-                    Ok(finder.thresholds)
-                },
-            )
-        })
-    }
-
-    /// Adds row i's entries, from column `first` on, to the lists of the columns whose floors they reach.
-    #[inline(always)]
-    fn offer_row(self, i: usize, first: usize, entries: &[f64], floors: &[f64], lists: &mut [Hits]) {
-        let (dual, sign, is_treated) =
-            (self.duals[i], self.affinity.sign(), self.affinity.diagonal() != Diagonal::Keep);
-        let push = |hits: &mut Hits, slack: f64| {
-            hits.columns.push(i as u32);
-            hits.slack.push(slack);
-        };
-        let words = entries.chunks(WORD).zip(floors.chunks(WORD)).zip(lists.chunks_mut(WORD));
-        for (first, ((entries, floors), lists)) in (first..).step_by(WORD).zip(words) {
-            prefetch(entries.as_ptr().wrapping_add(PREFETCHED_ROWS * self.weights.len()));
-            let mut word = unsettled(entries, sign, dual, floors);
-            if let Some(diagonal) = i.checked_sub(first).filter(|&at| is_treated && at < entries.len()) {
-                word &= !(1 << diagonal);
-                let slack = self.entry(i, i) - (floors[diagonal] + dual);
-                if slack >= 0.0 {
-                    push(&mut lists[diagonal], slack);
-                }
-            }
-            while word != 0 {
-                let at = word.trailing_zeros() as usize;
-                push(&mut lists[at], sign * entries[at] - (floors[at] + dual));
-                word &= word - 1;
-            }
-        }
     }
 
     /// Refuses as soon as the rows seen so far show that the answer cannot fit.

@@ -53,6 +53,16 @@ pub struct Threshold {
 }
 
 impl Threshold {
+    /// One that remembers no columns.
+    pub fn new(value: f64, mass: f64, count: usize) -> Self {
+        Self { value, mass, count, ..Self::default() }
+    }
+
+    /// That of a node which is left out.
+    pub fn absent() -> Self {
+        Self::new(ABSENT, 0.0, 0)
+    }
+
     /// Some of the active columns, evenly spread.
     pub fn sampled(&self) -> &[u32] {
         &self.sample[..self.count.min(SAMPLED)]
@@ -136,7 +146,7 @@ impl<'a, F: Fn(usize, usize) -> f64> ThresholdFinder<'a, F> {
     #[inline(always)]
     pub fn finish(&mut self, row: usize, hits: &mut Hits) {
         if self.weights[row] == 0.0 {
-            return self.thresholds.push(Threshold { value: ABSENT, ..Threshold::default() });
+            return self.thresholds.push(Threshold::absent());
         }
         self.prune(row, hits);
         if matches!(self.quota, Quota::Count(_)) && hits.floor < 0.0 && !hits.columns.is_empty() {
@@ -270,7 +280,8 @@ pub fn median(values: Vec<f64>) -> Option<f64> {
     quantile(values, 0.5)
 }
 
-fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
+/// The value below which this share of the values lie.
+pub fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
     let rank = (values.len() as f64 * share) as usize;
     (rank < values.len()).then(|| *values.select_nth_unstable_by(rank, f64::total_cmp).1)
 }

@@ -9,7 +9,6 @@ use std::ops::Range;
 use super::graph::Graph;
 use super::newton::Unlisted;
 use crate::checker::Unstored;
-use crate::solve::line_search::Slope;
 
 /// Fewer nodes than this among the active zeros make no wall, and may have good reason to lie deep.
 const FEW_IN_WALL: usize = 4;
@@ -154,7 +153,7 @@ impl Unlisted for UnstoredZeros {
         self.active.add_sums(1.0 / t, sums);
     }
 
-    fn add_curvatures(&self, _: &[f64], _: f64, diagonal: &mut [f64]) {
+    fn add_curvatures(&self, diagonal: &mut [f64]) {
         // Whole numbers first, so that the ridge keeps its digits.
         let mut degrees = vec![0; self.active.rises.len()];
         self.active.sides.iter().flatten().for_each(|low| degrees[low.node as usize] = low.reach);
@@ -178,9 +177,12 @@ impl Unlisted for UnstoredZeros {
     }
 
     /// The zeros add nothing along a step if none is active at either end. The far end is the one last summed.
-    fn slope(&self, graph: &Graph, heights: &[f64], _: f64, _: &[f64]) -> Option<Slope> {
-        let is_clear = self.active.total_degree() == 0 && self.above(0.0, graph, heights).total_degree() == 0;
-        is_clear.then(Slope::default)
+    fn is_flat(&self, graph: &Graph, heights: &[f64]) -> bool {
+        self.active.total_degree() == 0 && self.above(0.0, graph, heights).total_degree() == 0
+    }
+
+    fn longest_fall(&self, _: usize) -> Option<f64> {
+        (self.unstored == Unstored::Forbid).then_some(f64::INFINITY)
     }
 
     /// The zeros are a wall. If m nodes of one side lie in it, a node of the other that lies t/m deep already has its
