@@ -47,7 +47,9 @@ def with_outliers(values: Array, rng: Rng, share: float, factor: float) -> Array
 def uneven(n: int, rng: Rng, dimension: int) -> Array:
     """Ten blobs whose widths range over two orders of magnitude."""
     blob = rng.integers(0, 10, n)
-    return rng.normal(size=(10, dimension))[blob] + np.logspace(-2.5, -0.5, 10)[blob, None] * rng.normal(size=(n, dimension))
+    return rng.normal(size=(10, dimension))[blob] + np.logspace(-2.5, -0.5, 10)[blob, None] * rng.normal(
+        size=(n, dimension)
+    )
 
 
 def spiral(n: int, rng: Rng) -> Array:

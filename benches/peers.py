@@ -4,7 +4,7 @@ import multiprocessing
 import time
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 
 import numpy as np
@@ -25,16 +25,24 @@ class Peer:
     order: str
     # From loose to tight. The search starts at the third.
     tolerances: tuple[float, ...]
-    solve: Callable[[Array, Array, float, float], Array]
+    solve: Callable[["Problem", float], Array]
 
 
-def pot(cost: Array, mass: Array, reg: float, tolerance: float) -> Array:
-    return np.asarray(ot.smooth.smooth_ot_dual(mass, mass, cost, reg, stopThr=tolerance, numItermax=ITERATIONS))
+@dataclass(frozen=True)
+class Problem:
+    cost: Array
+    a: Array
+    b: Array
+    reg: float
 
 
-def regot_method(name: str) -> Callable[[Array, Array, float, float], Array]:
+def pot(it: Problem, tolerance: float) -> Array:
+    return np.asarray(ot.smooth.smooth_ot_dual(it.a, it.b, it.cost, it.reg, stopThr=tolerance, numItermax=ITERATIONS))
+
+
+def regot_method(name: str) -> Callable[[Problem, float], Array]:
     method = getattr(regot, name)
-    return lambda cost, mass, reg, tolerance: method(cost, mass, mass, reg, tol=tolerance, max_iter=ITERATIONS).plan
+    return lambda it, tolerance: method(it.cost, it.a, it.b, it.reg, tol=tolerance, max_iter=ITERATIONS).plan
 
 
 NEWTON_TOLERANCES = (1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
@@ -53,34 +61,34 @@ class Timing:
     error: float
 
 
-def measure(peer: Peer, k: Array, eta: float, tolerance: float, optimum: csr_array, pipe: Connection) -> None:
-    """Only the peer's own call is timed. Row sums 1/n need the regulariser ηn²."""
+def measure(peer: Peer, problem: Problem, tolerance: float, optimum: csr_array, pipe: Connection) -> None:
+    """Only the peer's own call is timed."""
     warnings.simplefilter("ignore")
-    n = len(k)
-    cost = np.subtract(k.max(), k, order="F" if peer.order == "F" else "C")
+    problem = replace(problem, cost=np.asarray(problem.cost, order="F" if peer.order == "F" else "C"))
     times: list[float] = []
     while len(times) < REPEATS and sum(times) < 2:
         pipe.send(None)
         start = time.perf_counter()
-        plan = peer.solve(cost, np.full(n, 1 / n), eta * n * n, tolerance)
+        plan = peer.solve(problem, tolerance)
         times.append(time.perf_counter() - start)
     pipe.send(None)
-    del cost
-    difference, entries = plan * n * n, optimum.tocoo()
+    difference, entries = np.array(plan), optimum.tocoo()
     difference[entries.row, entries.col] -= entries.data
     pipe.send(Timing(peer.name, min(times), float(np.linalg.norm(difference) / norm(optimum))))
 
 
-def attempt(peer: Peer, k: Array, eta: float, tolerance: float, optimum: csr_array, limit: float) -> Timing:
+def attempt(peer: Peer, problem: Problem, tolerance: float, optimum: csr_array, limit: float) -> Timing:
     """Runs in a child process, which is stopped once a call has taken `limit` seconds."""
     ours, theirs = multiprocessing.Pipe()
-    child = multiprocessing.get_context("fork").Process(target=measure, args=(peer, k, eta, tolerance, optimum, theirs))
+    child = multiprocessing.get_context("fork").Process(
+        target=measure, args=(peer, problem, tolerance, optimum, theirs)
+    )
     child.start()
     theirs.close()
     try:
         ours.recv()
         # The allowance is for the child's own work on the error.
-        while ours.poll(limit + 1 + k.size * 2e-8):
+        while ours.poll(limit + 1 + problem.cost.size * 2e-8):
             if isinstance(timing := ours.recv(), Timing):
                 return timing
         return Timing(peer.name, limit, np.inf)
@@ -89,7 +97,7 @@ def attempt(peer: Peer, k: Array, eta: float, tolerance: float, optimum: csr_arr
         child.join()
 
 
-def fastest(k: Array, eta: float, optimum: csr_array, limit: float) -> Timing:
+def fastest(problem: Problem, optimum: csr_array, limit: float) -> Timing:
     """The quickest run that met the target. If none did, the one that came closest."""
     timings: list[Timing] = []
     for peer in PEERS:
@@ -98,7 +106,7 @@ def fastest(k: Array, eta: float, optimum: csr_array, limit: float) -> Timing:
         while 0 <= rung < len(peer.tolerances) and rung not in tried:
             best = min((timing.seconds for timing in timings if timing.error <= TARGET), default=limit)
             # A looser tolerance cannot halve a run, so one that takes twice the best so far is out of the race.
-            tried[rung] = attempt(peer, k, eta, peer.tolerances[rung], optimum, min(limit, 2 * best))
+            tried[rung] = attempt(peer, problem, peer.tolerances[rung], optimum, min(limit, 2 * best))
             timings.append(tried[rung])
             if tried[rung].error == np.inf:
                 break

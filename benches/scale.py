@@ -1,4 +1,4 @@
-"""Large problems, each beside the least that the machine could do: reading K, or multiplying the points."""
+"""Large problems, each beside the least that the machine could do: reading K, or multiplying or searching the points."""
 
 import tempfile
 import timeit
@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 from command import duration, fastest_solve, print_heading, print_row, print_title
-from inputs import Array, Input, subspace_points
+from inputs import Array, Input
 from scipy.sparse import coo_array, save_npz
+from scipy.spatial import cKDTree
 from threadpoolctl import threadpool_limits
 
 
@@ -48,16 +49,45 @@ def dense(case: Input, folder: Path) -> None:
     )
 
 
-def kernel(folder: Path) -> None:
-    points = subspace_points(100_000, np.random.default_rng(0), shuffled=True, clusters=10, ambient=32)
+def gaussian(folder: Path) -> None:
+    points = np.random.default_rng(1).normal(size=(100_000, 32))
     np.save(folder / "x.npy", points)
     product = tiled_product(points)
-    for name in ("abs-inner", "rbf"):
+    for name in ("rbf", "cosine"):
         done = fastest_solve(1, folder / "x.npy", "--kernel", name, "--neighbors", 15)
         seconds = done.result["seconds"]
-        against = f"{seconds / product:.1f} tiled products X·Xᵀ"
-        label = f"100,000 points in 32 dimensions, {name}, 15 neighbours"
-        print_row(label, duration(seconds), against, "", f"{done.peak_bytes / 1e9:.2f} GB")
+        label = f"100,000 Gaussian points in 32 dimensions, {name}, 15 neighbours"
+        print_row(
+            label,
+            duration(seconds),
+            f"{seconds / product:.2f} tiled products X·Xᵀ",
+            "",
+            f"{done.peak_bytes / 1e9:.2f} GB",
+        )
+
+
+def million(folder: Path, name: str, points: Array) -> None:
+    np.save(folder / "x.npy", points)
+    search = timeit.timeit(lambda: cKDTree(points).query(points, 15, workers=2), number=1)
+    done = fastest_solve(1, folder / "x.npy", "--kernel", "rbf", "--neighbors", 15)
+    seconds = done.result["seconds"]
+    label = f"1,000,000 {name}, rbf, 15 neighbours"
+    print_row(
+        label,
+        duration(seconds),
+        f"{seconds / search:.1f} searches of a k-d tree",
+        "",
+        f"{done.peak_bytes / 1e9:.2f} GB",
+    )
+
+
+def transport(folder: Path) -> None:
+    rng = np.random.default_rng(1)
+    np.save(folder / "x.npy", rng.normal(size=(100_000, 3)))
+    np.save(folder / "y.npy", rng.normal(size=(50_000, 3)) + 1)
+    done = fastest_solve(1, folder / "x.npy", "--to", folder / "y.npy", "--kernel", "sqeuclidean", "--reg", 2e4)
+    label = f"Transport from 100,000 to 50,000 points in 3 dimensions, {done.result['nonzeros_per_row']:.0f} non-zeros in a row"
+    print_row(label, duration(done.result["seconds"]), "", "", f"{done.peak_bytes / 1e9:.2f} GB")
 
 
 def graph(folder: Path) -> None:
@@ -86,7 +116,10 @@ def main() -> None:
             Input("near-permutation", 16000, 0.5 / 16000**2),
         ):
             dense(case, Path(name))
-        kernel(Path(name))
+        gaussian(Path(name))
+        million(Path(name), "uniform points in the plane", np.random.default_rng(1).random((1_000_000, 2)))
+        million(Path(name), "Gaussian points in 3 dimensions", np.random.default_rng(1).normal(size=(1_000_000, 3)))
+        transport(Path(name))
         graph(Path(name))
 
 

@@ -21,7 +21,9 @@ def compare(case: Input, folder: Path, limit: float) -> float:
     cold = fastest_solve(3, folder / "k.npy", "--eta", case.eta).result["seconds"]
     seconds = min(timeit.repeat(lambda: dsverify.solve(k, case.eta), number=1, repeat=peers.REPEATS))
     ours = dsverify.solve(k, case.eta)
-    peer = peers.fastest(k, case.eta, ours.matrix, limit)
+    # Row sums 1/n need the regulariser ηn².
+    n, mass = case.n, np.full(case.n, 1 / case.n)
+    peer = peers.fastest(peers.Problem(k.max() - k, mass, mass, case.eta * n * n), ours.matrix / (n * n), limit)
     ratio = peer.seconds / seconds
     at_least = "" if peer.error <= peers.TARGET else "> "
     print_row(

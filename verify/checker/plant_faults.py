@@ -18,7 +18,12 @@ FAULTS = [
     ("a box's bound has no margin", "boxes.rs", "const ROUNDING: f64 = 1e-13;", "const ROUNDING: f64 = -1e-13;"),
     ("an absolute value has no second side", "boxes.rs", "distance_to_box(x, -1.0,", "distance_to_box(x, 1.0,"),
     ("a box's floors are taken as level", "boxes.rs", "+ slope * y -", "+ slope.abs() * y -"),
-    ("a moved floor keeps its old pairs", "screen.rs", "!is_moved[i] && !is_moved[**j as usize]", "!is_moved[i] && **j > 0"),
+    (
+        "a moved floor keeps its old pairs",
+        "screen.rs",
+        "!is_moved[i] && !is_moved[**j as usize]",
+        "!is_moved[i] && **j > 0",
+    ),
     ("the optimum does not drift", "bound.rs", "(rounding + dropped) + drift", "(rounding + dropped) + 0.0 * drift"),
     (
         "a word's comparison is not strict",
