@@ -1,4 +1,4 @@
-"""Large problems, each beside the least that the machine could do: reading K, or multiplying or searching the points."""
+"""Large problems, each beside a bare pass over the data: reading K, or multiplying or searching the points."""
 
 import tempfile
 import timeit
@@ -86,7 +86,7 @@ def transport(folder: Path) -> None:
     np.save(folder / "x.npy", rng.normal(size=(100_000, 3)))
     np.save(folder / "y.npy", rng.normal(size=(50_000, 3)) + 1)
     done = fastest_solve(1, folder / "x.npy", "--to", folder / "y.npy", "--kernel", "sqeuclidean", "--reg", 2e4)
-    label = f"Transport from 100,000 to 50,000 points in 3 dimensions, {done.result['nonzeros_per_row']:.0f} non-zeros in a row"
+    label = f"Transport, 100,000 × 50,000 points in 3 dimensions, {done.result['nonzeros_per_row']:.0f} pairs a row"
     print_row(label, duration(done.result["seconds"]), "", "", f"{done.peak_bytes / 1e9:.2f} GB")
 
 
