@@ -128,7 +128,7 @@ impl Clustering {
         let nonzeros_per_row = made.nonzeros_per_row();
         let converged = made.converged && split.converged();
         let Normalised { graph, eta, error_bound, duals, .. } = made;
-        let Split { found, regularisation, is_pruned, ties, .. } = split;
+        let Split { found, regularisation, is_pruned, is_trimmed, ties, .. } = split;
         let picture =
             || Pictures::new(affinity, &graph, &found.labels, k + PICTURED_EIGENVALUES, &options.spectral(affinity));
         let eigenvalues = found.spectrum.as_ref().map_or_else(Vec::new, |spectrum| spectrum.values.clone());
@@ -155,7 +155,8 @@ impl Clustering {
             distortion: found.distortion,
             eigengap: eigenvalues.get(k).map(|next| next - eigenvalues[k - 1]),
             eigenvalues,
-            bound: RecoveryBound::new(&found).filter(|_| regularisation == 0.0 && !is_pruned && ties.is_none()),
+            bound: RecoveryBound::new(&found)
+                .filter(|_| regularisation == 0.0 && !is_pruned && !is_trimmed && ties.is_none()),
             scores: options.truth.map(|truth| Scores::new(&found.labels, &graph, truth)).transpose()?,
             seconds: 0.0,
             pictures: options.pictures.then(picture).transpose()?,
@@ -213,6 +214,9 @@ fn remarks(graph: &Graph, split: &Split, k: usize) -> Vec<String> {
     }
     if split.is_pruned {
         remarks.push("The projection joined some points that K does not tie at all. Those edges were left out.".into());
+    }
+    if split.is_trimmed {
+        remarks.push("Tiny groups hung on by edges of nearly no weight. Such edges were left out.".into());
     }
     if let Some(ties) = split.ties {
         remarks.push(format!(

@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
             _ if self.is_featureless || first.split.is_perfect() => first,
             None if first.split.is_decisive || self.n() >= LARGE => first,
             None => self.try_sparser(first)?,
-            Some(_) => self.mend_or(first, |first| self.try_denser(first))?,
+            Some(_) => self.mend_or(first, |first| self.trim_or_try_denser(first))?,
         };
         let reason = flaw.filter(|_| best.made.eta != first_eta).map(|flaw| format!(", since a sparser graph {flaw}"));
         let reached = best.made.nonzeros_per_row();
@@ -198,6 +198,16 @@ impl<'a> Search<'a> {
         let mended = Attempt { made: first.made.clone(), split };
         let other = alternative(first)?;
         Ok(if other.split.fell_apart() && mended.rank() < other.rank() { mended } else { other })
+    }
+
+    /// A denser projection of many points is costly, so their light edges are dropped first.
+    fn trim_or_try_denser(&self, first: Attempt<'static>) -> Result<Attempt<'static>> {
+        if self.n() >= LARGE
+            && let Some(split) = first.split.trimmed(&first.made.graph, &self.ties, self.k, &self.step())?
+        {
+            return Ok(Attempt { split, ..first });
+        }
+        self.try_denser(first)
     }
 
     /// Doubles the connections. Crumbs that outlast a doubling are near-duplicates, which hold on to each other until a

@@ -8,9 +8,9 @@ use super::small::{is_cluster_left_out, small_clusters};
 use super::starved::{FEWEST_TIES, with_starved_rows_tied};
 use super::support::{Origin, Support};
 use super::{NEIGHBORS, if_possible};
-use crate::Result;
 use crate::spectral::{self, Graph, Partition, scores};
 use crate::ties::Ties;
+use crate::{Matrix, Result};
 
 /// A spectrum singles out k clusters if λ_{k+1} is this many times λ_k. A path, which has no clusters, reaches 4.
 pub(super) const DECISIVE_RATIO: f64 = 5.0;
@@ -22,6 +22,8 @@ const CLIQUE_SHARE: f64 = 0.25;
 const GIANT_SHARE: f64 = 0.75;
 /// A graph with a larger share of its points in fragments has fallen apart.
 pub(super) const SHATTERED_SHARE: f64 = 0.05;
+/// An edge is light if it carries less than this share of a row's mass.
+const LIGHT_SHARE: f64 = 0.01;
 
 /// A partition, with its flaws.
 pub(crate) struct Split {
@@ -30,6 +32,8 @@ pub(crate) struct Split {
     pub regularisation: f64,
     /// Whether edges on which K is silent were left out.
     pub is_pruned: bool,
+    /// Whether light edges were left out.
+    pub is_trimmed: bool,
     /// If starved rows were given their strongest ties, how many each was given.
     pub ties: Option<usize>,
     /// The number of components, if the graph has fallen into more pieces than k clusters explain, and otherwise 0.
@@ -88,6 +92,28 @@ impl Split {
         Ok(None)
     }
 
+    /// Clusters without a flaw, if this split's `graph`, a projection of `affinity`, shed crumbs only for its light edges.
+    ///
+    /// In the tails of a large sample, some group always hangs on by an edge of nearly no weight, and takes up an
+    /// eigenvector. Without that edge it is a fragment, and is set aside.
+    pub(super) fn trimmed(
+        &self,
+        graph: &Graph,
+        affinity: &Ties,
+        k: usize,
+        step: &spectral::Options,
+    ) -> Result<Option<Self>> {
+        if self.unsupported_crumbs == 0 || self.fell_apart() {
+            return Ok(None);
+        }
+        // The rows of the projection sum to n.
+        let (weights, least) = (graph.weights(), LIGHT_SHARE * graph.n() as f64);
+        let heavy = Matrix::sparse_from_rows(weights.shape(), |i| weights.row(i).filter(move |edge| edge.1 >= least));
+        let split = if_possible(Self::new(&Graph::new(heavy)?, Origin::Projected(affinity), k, step))?;
+        let sound = split.filter(|split| split.flaw().is_none() && split.converged());
+        Ok(sound.map(|split| Self { is_trimmed: true, ..split }))
+    }
+
     fn judge(graph: &Graph, origin: Origin, k: usize, step: &spectral::Options) -> Result<Self> {
         let support = Support::new(graph, origin);
         let mut found = spectral::partition(graph, k, step)?;
@@ -115,6 +141,7 @@ impl Split {
         Ok(Self {
             regularisation: if found.core_components < k { step.regularisation } else { 0.0 },
             is_pruned: false,
+            is_trimmed: false,
             ties: None,
             pieces: if is_shattered { graph.component_sizes().len() } else { 0 },
             crumbs: crumbs.len(),
@@ -166,4 +193,30 @@ pub(super) fn singles_out(found: &Partition, count: usize) -> bool {
     let values = found.spectrum.as_ref().map_or(&[][..], |spectrum| &spectrum.values);
     let has_gap = values.get(count).is_some_and(|&next| next > DECISIVE_RATIO * values[count - 1]);
     found.core_components == count || has_gap
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Affinity, Diagonal};
+
+    #[test]
+    fn a_pair_that_hangs_on_by_a_light_edge_takes_no_cluster_once_trimmed() {
+        // Two paths of 100 points with a weaker edge between them, and a pair at the end.
+        let n = 202;
+        let share = |i: usize| match i {
+            100 => 0.02,
+            200 => 1e-9,
+            _ => 0.5,
+        };
+        let weight = |at: usize| f64::from((at / n).abs_diff(at % n) == 1) * n as f64 * share((at / n).max(at % n));
+        let graph = Graph::new(Matrix::square((0..n * n).map(weight).collect::<Vec<_>>())).unwrap();
+        let ties = Ties::new(Affinity::dense(vec![1.0; n * n], Diagonal::Forbid).unwrap());
+        let options = crate::cluster::Options::default();
+        let step = options.spectral(ties.entries());
+        let split = Split::new(&graph, Origin::Projected(&ties), 2, &step).unwrap();
+        assert_eq!(scores::sizes(&split.found.labels), [200, 2]);
+        let trimmed = split.trimmed(&graph, &ties, 2, &step).unwrap().unwrap().found;
+        assert!(trimmed.set_aside == 2 && (0..200).all(|i| trimmed.labels[i] == i / 100));
+    }
 }
