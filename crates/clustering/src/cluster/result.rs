@@ -216,7 +216,7 @@ fn remarks(graph: &Graph, split: &Split, k: usize) -> Vec<String> {
         remarks.push("The projection joined some points that K does not tie at all. Those edges were left out.".into());
     }
     if split.is_trimmed {
-        remarks.push("Tiny groups hung on by edges of nearly no weight. Such edges were left out.".into());
+        remarks.push("Edges of nearly no weight were left out, so that no tiny group hangs on by one.".into());
     }
     if let Some(ties) = split.ties {
         remarks.push(format!(

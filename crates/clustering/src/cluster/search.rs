@@ -37,6 +37,8 @@ const COUNTING_SHARE: f64 = 0.25;
 const COUNTING_SOLVES: usize = 3;
 /// Mending reads a row of K for each starved point, which can cost as much as this many.
 const MENDING_SOLVES: usize = 3;
+/// From this many points, groups that hang on by a light edge have smaller eigenvalues than clusters that touch.
+const ALWAYS_TRIMMED: usize = 200_000;
 /// A large graph without a flaw whose λ_{k+1} is below this is a mesh. Dangling trees have larger eigenvalues.
 const MESH_EIGENVALUE: f64 = 1e-3;
 
@@ -131,8 +133,11 @@ impl<'a> Search<'a> {
 
     fn attempt(&self, target: Target) -> Result<Attempt<'static>> {
         let made = project(self.ties.entries(), target, &self.options.monitor)?;
-        let origin = Origin::Projected(&self.ties);
-        let split = Split::new(&made.graph, origin, self.k, &self.step())?;
+        let split = if self.n() >= ALWAYS_TRIMMED {
+            Split::trimmed(&made.graph, &self.ties, self.k, &self.step())?
+        } else {
+            Split::new(&made.graph, Origin::Projected(&self.ties), self.k, &self.step())?
+        };
         Ok(Attempt { made, split })
     }
 
@@ -202,10 +207,11 @@ impl<'a> Search<'a> {
 
     /// A denser projection of many points is costly, so their light edges are dropped first.
     fn trim_or_try_denser(&self, first: Attempt<'static>) -> Result<Attempt<'static>> {
-        if self.n() >= LARGE
-            && let Some(split) = first.split.trimmed(&first.made.graph, &self.ties, self.k, &self.step())?
-        {
-            return Ok(Attempt { split, ..first });
+        if self.n() >= LARGE && !first.split.fell_apart() && !first.split.is_trimmed {
+            let trimmed = if_possible(Split::trimmed(&first.made.graph, &self.ties, self.k, &self.step()))?;
+            if let Some(split) = trimmed.filter(|split| split.flaw().is_none() && split.converged()) {
+                return Ok(Attempt { split, ..first });
+            }
         }
         self.try_denser(first)
     }

@@ -92,26 +92,15 @@ impl Split {
         Ok(None)
     }
 
-    /// Clusters without a flaw, if this split's `graph`, a projection of `affinity`, shed crumbs only for its light edges.
+    /// As [`Self::new`], for a projection of `affinity` without its light edges.
     ///
-    /// In the tails of a large sample, some group always hangs on by an edge of nearly no weight, and takes up an
-    /// eigenvector. Without that edge it is a fragment, and is set aside.
-    pub(super) fn trimmed(
-        &self,
-        graph: &Graph,
-        affinity: &Ties,
-        k: usize,
-        step: &spectral::Options,
-    ) -> Result<Option<Self>> {
-        if self.unsupported_crumbs == 0 || self.fell_apart() {
-            return Ok(None);
-        }
+    /// In the tails of a large sample, some groups hang on by an edge of nearly no weight, and each takes up an
+    /// eigenvector. Without that edge such a group is a fragment, and is set aside.
+    pub(super) fn trimmed(graph: &Graph, affinity: &Ties, k: usize, step: &spectral::Options) -> Result<Self> {
         // The rows of the projection sum to n.
         let (weights, least) = (graph.weights(), LIGHT_SHARE * graph.n() as f64);
         let heavy = Matrix::sparse_from_rows(weights.shape(), |i| weights.row(i).filter(move |edge| edge.1 >= least));
-        let split = if_possible(Self::new(&Graph::new(heavy)?, Origin::Projected(affinity), k, step))?;
-        let sound = split.filter(|split| split.flaw().is_none() && split.converged());
-        Ok(sound.map(|split| Self { is_trimmed: true, ..split }))
+        Ok(Self { is_trimmed: true, ..Self::new(&Graph::new(heavy)?, Origin::Projected(affinity), k, step)? })
     }
 
     fn judge(graph: &Graph, origin: Origin, k: usize, step: &spectral::Options) -> Result<Self> {
@@ -216,7 +205,7 @@ mod tests {
         let step = options.spectral(ties.entries());
         let split = Split::new(&graph, Origin::Projected(&ties), 2, &step).unwrap();
         assert_eq!(scores::sizes(&split.found.labels), [200, 2]);
-        let trimmed = split.trimmed(&graph, &ties, 2, &step).unwrap().unwrap().found;
+        let trimmed = Split::trimmed(&graph, &ties, 2, &step).unwrap().found;
         assert!(trimmed.set_aside == 2 && (0..200).all(|i| trimmed.labels[i] == i / 100));
     }
 }
