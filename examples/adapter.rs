@@ -3,6 +3,7 @@
 //! ```sh
 //! cargo build --release --example adapter
 //! dsverify conform --non-symmetric -- target/release/examples/adapter
+//! dsverify conform --transport -- target/release/examples/adapter
 //! ```
 
 use dsverify::crosscheck::cases::Problem;
@@ -16,8 +17,9 @@ fn answer(problem: &Problem) -> dsverify::Result<Vec<Vec<f64>>> {
 
 fn main() -> std::io::Result<()> {
     for line in std::io::stdin().lines() {
-        let reply = match answer(&serde_json::from_str(&line?)?) {
-            Ok(a) => json!({ "a": a }),
+        let problem: Problem = serde_json::from_str(&line?)?;
+        let reply = match answer(&problem) {
+            Ok(matrix) => json!({ problem.answer_key(): matrix }),
             Err(error) => json!({ "error": error.to_string() }),
         };
         println!("{reply}");

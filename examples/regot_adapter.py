@@ -1,17 +1,19 @@
-"""RegOT: dsverify conform -- python examples/regot_adapter.py [default|tight|best]"""
+"""RegOT: dsverify conform [--transport] -- python examples/regot_adapter.py [default|tight|best] [--method NAME]"""
+
+from functools import partial
 
 import numpy as np
 import regot
-from protocol import Matrix, serve_peer
+from peer import serve_peer
+from protocol import Matrix
 
 TIGHT = {"tol": 1e-11, "max_iter": 10000}
+METHODS = ["qrot_assn", "qrot_grssn"]
 
 
-def solve(k: Matrix, eta: float, **options: object) -> Matrix:
-    n = len(k)
-    weights = np.full(n, 1 / n)
-    return np.asarray(regot.qrot_assn(np.asfortranarray(-k), weights, weights, eta * n**2, **options).plan)
+def solve(method: str, m: Matrix, a: Matrix, b: Matrix, reg: float, **options: object) -> Matrix:
+    return np.asarray(getattr(regot, method)(np.asfortranarray(m), a, b, reg, **options).plan)
 
 
 if __name__ == "__main__":
-    serve_peer(solve, TIGHT)
+    serve_peer({method: partial(solve, method) for method in METHODS}, TIGHT)

@@ -1,6 +1,6 @@
-"""Runs dsverify, POT, RegOT and OSQP through the conformance cases, and writes reports/scoreboard.md.
+"""Runs dsverify and its peers through the conformance cases of both problems, and writes reports/scoreboard.md.
 
-pip install numpy scipy POT regot osqp
+pip install numpy scipy POT regot osqp jaxopt torchdr matplotlib    # and Octave, from your system's packages
 cargo build --release --bins --examples
 python examples/scoreboard.py
 """
@@ -11,51 +11,121 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from peer import SETTINGS
+
 HERE = Path(__file__).parent
 Run = dict[str, Any]
 
-PEERS = {"POT": "pot_adapter.py", "RegOT": "regot_adapter.py", "OSQP": "osqp_adapter.py"}
-SETTINGS = ["default", "tight", "best"]
-SAME_PROBLEM = {
-    "As given": "clusters-blocks-n100",
-    "K, η times 1e-6": "scale-1e-6-blocks-n100",
-    "K, η times 1e6": "scale-1e6-blocks-n100",
-    "K plus 1000": "shift-plus-1000-blocks-n100",
-    "K minus 1000": "shift-minus-1000-blocks-n100",
-}
+NEAR = 1e-3
+# The package, the function and the settings of each peer. JAX spends seconds compiling for each shape and setting.
+PEERS = [
+    ("POT", "smooth_ot_dual", SETTINGS),
+    ("POT", "solve", SETTINGS),
+    ("RegOT", "qrot_assn", SETTINGS),
+    ("RegOT", "qrot_grssn", SETTINGS),
+    ("OSQP", "osqp", SETTINGS),
+    ("JAXopt", "projection_transport", ["default", "best"]),
+    ("TorchDR", "DoublyStochasticQuadraticAffinity", SETTINGS),
+]
 INTRODUCTION = """# Scoreboard
 
 Written by `python examples/scoreboard.py`. An answer passes if its relative distance from the optimum is proved to be
 at most 1e-6. The cases are built to be hard, and 1e-6 is tighter than the peers' defaults aim for, so the last column
 also counts the answers within 1e-3.
 
-- **default**: the peer's own defaults, on the cost −K.
+- **default**: the peer's own defaults, on the costs as they are given. In DS-D the cost is −K.
 - **tight**: its tolerances and iteration limit tightened.
-- **best**: as tight, after K is shifted and scaled so that the cost lies in [0, 1].
+- **best**: as tight, after the costs are moved into [0, 1] and the weights are scaled to the peer's usual total.
 
 The adapters in `examples/` hold the exact calls. A peer that reports failure has no answer; it is not wrong.
+
+- TorchDR poses only symmetric costs with equal weights, so its adapter refuses most transport cases. It is built for
+  distances between points, and the adapter hands it the costs in their place.
+- JAXopt runs in 64 bits. Its adapter leaves out columns of weight zero, and gives forbidden pairs a large finite cost.
+- The Octave row is the sample solver in `octave_adapter.m`, not a published one.
 """
 
 
-def conform(dsverify: Path, command: list[str]) -> Run:
-    words = [str(dsverify), "conform", "--json", "--no-shrink", "--timeout", "300", "--", *command]
-    finished = subprocess.run(words, stdout=subprocess.PIPE, env=os.environ | {"OMP_NUM_THREADS": "1"}, check=False)
-    result: Run = json.loads(finished.stdout)
+@dataclass
+class Problem:
+    """One of the two sets of cases."""
+
+    title: str
+    options: list[str]
+    same_problem: str
+    variants: dict[str, str]
+    """The ids of cases that have one optimum, by their headings."""
+
+
+PROBLEMS = [
+    Problem(
+        "DS-D",
+        [],
+        "A block model with n = 100 and η = 0.004.",
+        {
+            "As given": "clusters-blocks-n100",
+            "K, η times 1e-6": "scale-1e-6-blocks-n100",
+            "K, η times 1e6": "scale-1e6-blocks-n100",
+            "K plus 1000": "shift-plus-1000-blocks-n100",
+            "K minus 1000": "shift-minus-1000-blocks-n100",
+        },
+    ),
+    Problem(
+        "Transport",
+        ["--transport"],
+        "Squared distances between 60 and 40 weighted points.",
+        {
+            "As given": "transport-points-clouds-60x40-t0.1",
+            "M, reg times 1e-6": "transport-scale-1e-6-clouds-60x40",
+            "M, reg times 1e6": "transport-scale-1e6-clouds-60x40",
+            "M plus 1000": "transport-shift-plus-1000-clouds-60x40-t0.1",
+            "M minus 1000": "transport-shift-minus-1000-clouds-60x40-t0.1",
+        },
+    ),
+]
+
+
+def solvers(build: Path) -> dict[str, list[str]]:
+    """The command of each row, by its name."""
+    ours = subprocess.check_output([build / "dsverify", "--version"], text=True).strip()
+    commands = {ours: [str(build / "examples/adapter")]}
+    for package, method, settings in PEERS:
+        adapter = [sys.executable, str(HERE / f"{package.lower()}_adapter.py"), "--method", method]
+        has_several = sum(peer[0] == package for peer in PEERS) > 1
+        name = f"{package} {version(package)}" + (f" `{method}`" if has_several else "")
+        commands |= {f"{name}, {setting}": [*adapter, setting] for setting in settings}
+    octave = subprocess.check_output(["octave-cli", "--norc", "--eval", "disp(version)"], text=True).strip()
+    return commands | {f"Octave {octave}": ["octave-cli", "--quiet", "--norc", str(HERE / "octave_adapter.m")]}
+
+
+def conform(dsverify: Path, problem: Problem, command: list[str], saved: Path | None) -> Run:
+    """Runs one solver, unless its result is in the file `saved`."""
+    if saved is not None and saved.exists():
+        text = saved.read_bytes()
+    else:
+        words = [str(dsverify), "conform", *problem.options, "--json", "--no-shrink", "--timeout", "300", "--"]
+        environment = os.environ | {"OMP_NUM_THREADS": "1"}
+        text = subprocess.run([*words, *command], stdout=subprocess.PIPE, env=environment, check=False).stdout
+    result: Run = json.loads(text)
+    if saved is not None:
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        saved.write_bytes(text)
     return result
 
 
 def table(title: str, note: str, headings: list[str], rows: dict[str, list[object]]) -> str:
     lines: list[list[object]] = [["Solver", *headings], ["---"] * (1 + len(headings))]
     lines += [[name, *row] for name, row in rows.items()]
-    return f"\n## {title}\n\n{note}\n\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+    return f"\n### {title}\n\n{note}\n\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
 def totals(run: Run) -> list[object]:
-    near = sum(case["distance"] is not None and case["distance"][1] <= 1e-3 for case in run["cases"])
+    near = sum(case["distance"] is not None and case["distance"][1] <= NEAR for case in run["cases"])
     return [*run["counts"].values(), near]
 
 
@@ -66,49 +136,48 @@ def outcome(run: Run, case_id: str) -> object:
     return "pass" if case["verdict"] == "pass" else f"{case['distance'][1]:.2g}"
 
 
-def scoreboard(runs: dict[str, Run]) -> str:
+def section(problem: Problem, runs: dict[str, Run]) -> str:
     sizes = Counter(case["family"] for case in next(iter(runs.values()))["cases"])
     passes = {name: Counter(c["family"] for c in run["cases"] if c["verdict"] == "pass") for name, run in runs.items()}
-    sections = [
+    tables = [
         table(
             "All cases",
-            f"There are {sizes.total()} symmetric cases.",
+            f"There are {sizes.total()} cases.",
             ["Pass", "Wrong", "Undecided", "No answer", "Within 1e-3"],
             {name: totals(run) for name, run in runs.items()},
         ),
         table(
             "One problem, scaled and shifted",
-            "A block model with n = 100 and η = 0.004. All five have one optimum; a number is the distance from it.",
-            list(SAME_PROBLEM),
-            {name: [outcome(run, case_id) for case_id in SAME_PROBLEM.values()] for name, run in runs.items()},
+            f"{problem.same_problem} All five have one optimum; a number is the distance from it.",
+            list(problem.variants),
+            {name: [outcome(run, case_id) for case_id in problem.variants.values()] for name, run in runs.items()},
         ),
         table(
             "Passes by family",
             "Each heading gives the family's number of cases.",
-            [f"{family} ({size})" for family, size in sizes.items()],
+            [f"{family.removeprefix('transport-')} ({size})" for family, size in sizes.items()],
             {name: [passed[family] for family in sizes] for name, passed in passes.items()},
         ),
     ]
-    return INTRODUCTION + "".join(sections)
+    return f"\n## {problem.title}\n" + "".join(tables)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--build", type=Path, default=HERE.parent / "target/release", help="where the binaries are")
     parser.add_argument("--out", type=Path, default=HERE.parent / "reports/scoreboard.md")
+    parser.add_argument("--runs", type=Path, help="a folder that keeps each run; those in it are not repeated")
     arguments = parser.parse_args()
-    dsverify = arguments.build / "dsverify"
-    ours = subprocess.check_output([dsverify, "--version"], text=True).strip()
-    commands = {ours: [str(arguments.build / "examples/adapter")]}
-    for peer, adapter in PEERS.items():
-        for setting in SETTINGS:
-            commands[f"{peer} {version(peer)}, {setting}"] = [sys.executable, str(HERE / adapter), setting]
-    runs = {}
-    for name, command in commands.items():
-        runs[name] = conform(dsverify, command)
-        print(name, runs[name]["counts"], flush=True)
+    commands, sections = solvers(arguments.build), []
+    for problem in PROBLEMS:
+        runs = {}
+        for name, command in commands.items():
+            saved = arguments.runs and arguments.runs / problem.title / f"{name}.json"
+            runs[name] = conform(arguments.build / "dsverify", problem, command, saved)
+            print(problem.title, name, runs[name]["counts"], flush=True)
+        sections.append(section(problem, runs))
     arguments.out.parent.mkdir(parents=True, exist_ok=True)
-    arguments.out.write_text(scoreboard(runs), encoding="utf-8")
+    arguments.out.write_text(INTRODUCTION + "".join(sections), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
+import numpy as np
+
 from . import _native
 from ._arguments import (
     Diagonal,
@@ -20,11 +22,13 @@ from ._arguments import (
     optional_whole,
     real,
     required_number,
+    whole,
 )
 from ._result import Record, Result
-from ._tables import READING_KEYWORDS, Column, Columns, Input, Totals, reading_of, take_apart, with_input
+from ._tables import READING_KEYWORDS, Column, Columns, Input, Totals, issue, reading_of, take_apart, with_input
+from ._transport import Unstored, transport_of
 
-Solver = Callable[[Floats, float], Matrix]
+Solver = Callable[[Floats, float], Matrix] | Callable[[Floats, Floats, Floats, float], Matrix]
 
 
 class Check(Result):
@@ -33,7 +37,12 @@ class Check(Result):
     verdict: Literal["pass", "wrong", "undecided"]
     distance: list[float]
     """[low, high], proved to contain the answer's distance from the optimum."""
-    row_sum: Literal["n", "1", "1/n"]
+    row_sum: Literal["n", "1", "1/n"] | None = None
+    """The convention that was recognised. A transport plan has none."""
+    value: list[float] | None = None
+    """With `reg` or `value`: [low, high], proved to contain the optimal objective."""
+    value_check: Record | None = None
+    """With `value`: its own `verdict`, what was `reported`, and the `allowance`."""
     diagnoses: list[Record]
     """Each has `kind` and `message`."""
     worst_entry: Record | None
@@ -60,8 +69,14 @@ class Conformance(Result):
 def check(
     K: Matrix,
     A: Matrix,
-    eta: float,
+    eta: float | None = None,
     *,
+    reg: float | None = None,
+    a: Matrix | None = None,
+    b: Matrix | None = None,
+    to: Matrix | None = None,
+    unstored: Unstored | None = None,
+    value: float | None = None,
     tol: float = 1e-6,
     row_sum: RowSum | Literal["auto"] = "auto",
     kernel: Kernel | None = None,
@@ -84,34 +99,47 @@ def check(
 ) -> Check:
     """Judges A by its proved distance from the optimum, and diagnoses it if that is above `tol`.
 
-    A needs no duals, and its rows may sum to n, 1 or 1/n. `html` is where to write a page with pictures of A and
-    the optimum. The other arguments are those of `solve`.
+    A needs no duals, and its rows may sum to n, 1 or 1/n. With `reg`, K holds costs and A is a plan with the sums `a`
+    and `b`. `value` is an objective that the solver reported, which must then be right too. `html` is where to write
+    a page with pictures of A and the optimum. The other arguments are those of `solve`.
     """
     reading = reading_of(locals())
     settings: dict[str, object] = {
-        "eta": required_number("eta", eta),
+        "eta": number("eta", eta),
+        "value": number("value", value),
         "tol": required_number("tol", tol),
         "row_sum": str(row_sum),
         "html": html,
         "threads": optional_whole("threads", threads),
     }
+    notes: list[str] = []
+    transport = transport_of(reg, a, b, to, unstored, reading, notes)
     answer, names = take_apart(A, None)
     has_one_order = names is None or (names[0] == names[1] and not names[2])
     matching = reading_of({**dict.fromkeys(READING_KEYWORDS), "by_position": by_position})
 
     def job(k: Input, transposed: bool) -> Check | None:
         candidate = (as_array(answer.T if transposed else answer), names, matching, k[0][3])
-        result = Check(_native.check(k, candidate, settings))
+        result = Check(_native.check(k, candidate, transport, settings))
         return None if transposed and result.verdict != "pass" else result
 
-    return with_input(K, kernel, bandwidth, gamma, diagonal, reading, job, may_transpose=html is None and has_one_order)
+    may_transpose = html is None and has_one_order and transport is None
+    result = with_input(K, kernel, bandwidth, gamma, diagonal, reading, job, may_transpose=may_transpose)
+    issue(notes)
+    return result
 
 
 def assert_optimal(
     K: Matrix,
     A: Matrix,
-    eta: float,
+    eta: float | None = None,
     *,
+    reg: float | None = None,
+    a: Matrix | None = None,
+    b: Matrix | None = None,
+    to: Matrix | None = None,
+    unstored: Unstored | None = None,
+    value: float | None = None,
     tol: float = 1e-6,
     row_sum: RowSum | Literal["auto"] = "auto",
     kernel: Kernel | None = None,
@@ -138,6 +166,12 @@ def assert_optimal(
         K,
         A,
         eta,
+        reg=reg,
+        a=a,
+        b=b,
+        to=to,
+        unstored=unstored,
+        value=value,
         tol=tol,
         row_sum=row_sum,
         kernel=kernel,
@@ -168,7 +202,10 @@ def conform(
     tol: float = 1e-6,
     row_sum: RowSum | Literal["auto"] = "auto",
     only: str | Iterable[str] = (),
+    transport: bool = False,
     non_symmetric: bool = False,
+    random: int = 0,
+    seed: int = 0,
     case: FilePath | Mapping[str, object] | None = None,
     shrink: bool = True,
     no_shrink: bool = False,
@@ -179,14 +216,17 @@ def conform(
 ) -> Conformance:
     """Runs `solver(K, eta)` through the test cases. The result is true only if every case passed.
 
-    An exception, or a return value that is no n × n matrix, is that case's `no_answer`. A function runs on the calling
-    thread, with no time limit.
+    An exception, or a return value of another shape than K's, is that case's `no_answer`. A function runs on the
+    calling thread, with no time limit.
 
     Args:
         solver: A function, or the list of words that starts a program which speaks the command's protocol.
         only: The ids of cases or families to run.
+        transport: Runs the transport cases instead, as `solver(M, a, b, reg)`. A forbidden pair has the cost inf.
         non_symmetric: Also runs the cases whose K is not symmetric.
-        case: Runs one case of your own: a dictionary with `id`, `eta` and `k`, its JSON, or a file of that.
+        random: Also runs this many cases that are generated from `seed`.
+        case: Runs one case of your own: a dictionary with `id`, `eta` and `k`, or with `id`, `reg`, `m`, `a` and `b`;
+            its JSON; or a file of that.
         shrink: Asks the solver smaller versions of its first failures. `no_shrink=True` is `shrink=False`.
         answers: Instead of a solver, a folder of files ID.npy, ID.csv and so on to grade.
         timeout: The seconds to wait for each reply of a program, by default 30.
@@ -194,17 +234,22 @@ def conform(
     """
     is_program = isinstance(solver, list | tuple) and all(isinstance(word, str | os.PathLike) for word in solver)
     if not (callable(solver) or is_program or solver is None):
-        raise ValueError("the solver must be a function of K and eta, or a program as a list of words")
+        raise ValueError(
+            "the solver must be a function of K and eta or of M, a, b and reg, or a program as a list of words"
+        )
     settings: dict[str, object] = {
         "function": guarded(solver) if callable(solver) else None,
         "name": str(getattr(solver, "__name__", solver)),
-        "command": solver if is_program else None,
+        "command": [os.fspath(word) for word in solver] if isinstance(solver, list | tuple) else None,
         "answers": answers,
         "timeout": number("timeout", timeout),
         "tol": required_number("tol", tol),
         "row_sum": str(row_sum),
         "only": [only] if isinstance(only, str) else list(only),
+        "transport": bool(transport),
         "non_symmetric": bool(non_symmetric),
+        "random": whole("random", random),
+        "seed": whole("seed", seed),
         "case": None if case is None else case_text(case),
         "shrink": bool(shrink and not no_shrink),
         "out": out,
@@ -216,17 +261,22 @@ def conform(
 def case_text(case: FilePath | Mapping[str, object]) -> str:
     """A case as the command takes it: JSON, or the path of a file."""
     if isinstance(case, Mapping):
-        return json.dumps(dict(case), default=lambda values: real(values).tolist())
+        fields = dict(case)
+        if "m" in fields:
+            # JSON has no infinity, so a case forbids a pair with null.
+            costs = np.array(fields["m"], dtype=object)
+            fields["m"] = np.where(costs == np.inf, np.array(None), costs).tolist()
+        return json.dumps(fields, default=lambda values: real(values).tolist())
     return os.fspath(case)
 
 
-def guarded(solver: Solver) -> Callable[[Floats, float], Floats | tuple[bool, str]]:
-    """`solver`, made to return either an n × n array, or whether it raised and what went wrong."""
+def guarded(solver: Callable[..., Matrix]) -> Callable[..., Floats | tuple[bool, str]]:
+    """`solver`, made to return an array of K's shape, or else whether it raised and what went wrong."""
 
-    def ask(k: Floats, eta: float) -> Floats | tuple[bool, str]:
+    def ask(k: Floats, *others: Floats | float) -> Floats | tuple[bool, str]:
         shape = k.shape
         try:
-            returned = solver(k, eta)
+            returned = solver(k, *others)
         except (Exception, SystemExit) as error:
             return True, f"{type(error).__name__}: {error}"
         try:

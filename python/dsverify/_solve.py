@@ -126,7 +126,7 @@ def solve(
         reg: Instead of eta. The answer P minimises ⟨P, M⟩ + (reg/2)‖P‖², with row sums `a` and column sums `b`.
         a: The rows' weights, by default 1/m. `b` holds the columns', by default 1/n.
         to: With the kernel "sqeuclidean", the points of the columns.
-        unstored: Whether a sparse matrix's missing entries are zeros, or forbid their pairs. With `reg` it must be given.
+        unstored: Whether a sparse matrix's missing entries are zeros, or forbid their pairs. `reg` needs it.
         kernel: Builds K from points, without storing it. `bandwidth` is for rbf and `gamma` for lsr.
         diagonal: Keeps K's diagonal, zeroes it, or forbids A's.
         method: "qp" is an independent and much slower opinion, for n up to 500.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use dsverify::crosscheck::cases::Problem;
+use dsverify::crosscheck::cases::{Problem, Selection};
 use dsverify::crosscheck::{NoAnswer, Reason, Reply};
 use dsverify::jobs::conform::{DEFAULT_TIMEOUT_SECONDS, Solver};
 use dsverify::jobs::{self, Number};
@@ -14,6 +14,7 @@ use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::arguments::{InputArgument, TableArgument, choice};
+use crate::transport::{TransportArgument, with_transport};
 use crate::worker::{Caller, Worker};
 use crate::{Views, views};
 
@@ -21,7 +22,8 @@ use crate::{Views, views};
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct CheckSettings {
-    eta: f64,
+    eta: Option<f64>,
+    value: Option<f64>,
     tol: f64,
     row_sum: String,
     html: Option<PathBuf>,
@@ -35,11 +37,18 @@ fn judging(tolerance: f64, row_sum: &str) -> PyResult<jobs::check::Judging> {
 
 /// Judges one answer.
 #[pyfunction]
-pub fn check(py: Python, k: InputArgument, candidate: TableArgument, settings: CheckSettings) -> PyResult<Views> {
-    let input = k.input()?;
+pub fn check(
+    py: Python,
+    k: InputArgument,
+    candidate: TableArgument,
+    transport: Option<TransportArgument>,
+    settings: CheckSettings,
+) -> PyResult<Views> {
+    let input = with_transport(k.input()?, &transport)?;
     let request = jobs::check::Request {
         candidate: candidate.table()?,
-        eta: Number::Float(settings.eta),
+        eta: settings.eta.map(Number::Float),
+        value: settings.value,
         judging: judging(settings.tol, &settings.row_sum)?,
         html: settings.html.as_deref(),
     };
@@ -61,7 +70,10 @@ pub struct ConformSettings {
     tol: f64,
     row_sum: String,
     only: Vec<String>,
+    transport: bool,
     non_symmetric: bool,
+    random: usize,
+    seed: u64,
     case: Option<String>,
     shrink: bool,
     out: Option<PathBuf>,
@@ -74,8 +86,13 @@ pub fn conform(py: Python, mut settings: ConformSettings) -> PyResult<Views> {
     let function = settings.function.take().map(Arc::new);
     let request = jobs::conform::Request {
         judging: judging(settings.tol, &settings.row_sum)?,
-        only: &settings.only,
-        non_symmetric: settings.non_symmetric,
+        selection: Selection {
+            transport: settings.transport,
+            non_symmetric: settings.non_symmetric,
+            random: settings.random,
+            seed: settings.seed,
+            only: &settings.only,
+        },
         case: settings.case.as_deref(),
         shrink: settings.shrink,
         out: settings.out.as_deref(),
@@ -105,14 +122,18 @@ enum Answer<'py> {
     None(bool, String),
 }
 
-/// Calls `function(K, eta)` on the thread that called `conform`.
+/// Calls `function(K, eta)`, or `function(M, a, b, reg)`, on the thread that called `conform`.
 fn ask(function: &Arc<Py<PyAny>>, problem: &Problem, caller: &Caller) -> Result<Reply> {
     let function = function.clone();
-    let (n, eta) = (problem.n(), problem.eta.get());
-    let k = problem.affinity()?.to_dense();
+    let (shape, scale, weights) = (problem.shape(), problem.eta.get(), problem.weights.clone());
+    let entries = if problem.is_transport() { problem.costs().concat() } else { problem.k.concat() };
     caller.ask(move |py| {
-        let k = PyArray1::from_vec(py, k).reshape([n, n])?;
-        Ok(match function.bind(py).call1((k, eta))?.extract()? {
+        let matrix = PyArray1::from_vec(py, entries).reshape(shape)?;
+        let returned = match weights.map(|sides| sides.map(|side| PyArray1::from_vec(py, side))) {
+            Some([a, b]) => function.bind(py).call1((matrix, a, b, scale)),
+            None => function.bind(py).call1((matrix, scale)),
+        };
+        Ok(match returned?.extract()? {
             Answer::Matrix(a) => Reply::Matrix(a.to_vec()?),
             Answer::None(raised, message) => {
                 Reply::None(NoAnswer { reason: if raised { Reason::Crash } else { Reason::Garbage }, message })

@@ -26,7 +26,7 @@ MIRRORS = {
 }
 NOT_MIRRORED = {"report", "replay", "vectors", "help"}
 # These only say how to parse a file, and Python is given arrays.
-FOR_FILES = {"var", "names", "labels_var", "candidate_var", "candidate_names"}
+FOR_FILES = {"var", "names", "labels_var", "candidate_var", "candidate_names", "a_var", "b_var", "to_var"}
 # `help()` and `to_dict()` do these.
 FOR_PRINTING = {"help", "json"}
 # `rho_inverse` is a function of its own, and one value of ρ starts no threads.

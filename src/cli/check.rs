@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::input::InputArgs;
+use super::transport::TransportArgs;
 use super::{Console, Status};
 use crate::crosscheck::{DEFAULT_TOLERANCE, Verdict};
 use crate::formats::{Names, ReadOptions};
@@ -13,14 +14,18 @@ use crate::jobs::{Number, Table, check};
 use crate::{Result, RowSum};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("target").required(true))]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
     /// The answer to judge, in any format that INPUT may have
     candidate: PathBuf,
     /// The scaling parameter that the candidate should be the answer for
-    #[arg(long, value_name = "E", allow_hyphen_values = true)]
-    eta: String,
+    #[arg(long, value_name = "E", group = "target", allow_hyphen_values = true)]
+    eta: Option<String>,
+    /// Also judge this reported objective: <P, M> + R/2 |P|², or -<K, A> + E/2 |A|² at row sums n
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    value: Option<f64>,
     #[command(flatten)]
     judging: Judging,
     /// As --var, for the candidate
@@ -32,6 +37,8 @@ pub struct Args {
     /// Where to write a page with pictures of the candidate and the optimum
     #[arg(long, value_name = "F")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    transport: TransportArgs,
 }
 
 /// The arguments that `check` and `conform` share.
@@ -40,7 +47,7 @@ pub struct Judging {
     /// The largest relative distance from the optimum that passes
     #[arg(long, value_name = "T", default_value_t = DEFAULT_TOLERANCE, allow_hyphen_values = true)]
     tol: f64,
-    /// What the answer's rows should sum to
+    /// What the answer's rows should sum to, unless it is a transport plan
     #[arg(long, default_value = "auto")]
     row_sum: Convention,
 }
@@ -87,11 +94,13 @@ impl Args {
         };
         let request = check::Request {
             candidate: Table::File(console.file(&self.candidate, options)),
-            eta: Number::Written(&self.eta),
+            eta: self.eta.as_deref().map(Number::Written),
+            value: self.value,
             judging: self.judging.into(),
             html: self.html.as_deref(),
         };
-        let result = check::run(&self.input.input(console), &request, &console.monitor())?;
+        let input = self.transport.add_to(self.input.input(console), console);
+        let result = check::run(&input, &request, &console.monitor())?;
         console.print(&result, &result)?;
         Ok(result.verdict.into())
     }

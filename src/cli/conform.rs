@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::check::Judging;
 use super::{Console, Status};
 use crate::Result;
+use crate::crosscheck::cases::Selection;
 use crate::jobs::conform::{self, DEFAULT_TIMEOUT_SECONDS, Solver};
 
 #[derive(clap::Args)]
@@ -20,8 +21,17 @@ pub struct Args {
     /// run's files are replaced
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Also run the cases whose K is not symmetric
+    /// Run the transport cases instead: {"id", "reg", "m", "a", "b"}, to which the reply is {"p"}
     #[arg(long)]
+    transport: bool,
+    /// Also run this many generated cases
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true, conflicts_with_all = ["case", "answers"])]
+    random: usize,
+    /// The seed of the generated cases
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Also run the cases whose K is not symmetric
+    #[arg(long, conflicts_with = "transport")]
     non_symmetric: bool,
     /// Run only these cases or families
     #[arg(long, value_name = "ID", value_delimiter = ',')]
@@ -48,8 +58,13 @@ impl Args {
         };
         let request = conform::Request {
             judging: self.judging.into(),
-            only: &self.only,
-            non_symmetric: self.non_symmetric,
+            selection: Selection {
+                transport: self.transport,
+                non_symmetric: self.non_symmetric,
+                random: self.random,
+                seed: self.seed,
+                only: &self.only,
+            },
             case: self.case.as_deref(),
             shrink: !self.no_shrink,
             out: self.out.as_deref(),

@@ -16,10 +16,14 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let index = vectors::export(&self.out, &console.monitor())?;
-        let (count, guide) = (index.cases.len(), self.out.join(vectors::GUIDE));
+        let (count, transport) = (index.cases.len(), index.transport.len());
+        let guide = self.out.join(vectors::GUIDE);
         console.print(
             &index,
-            format_args!("wrote {count} cases with answers and certificates; see {}", guide.display()),
+            format_args!(
+                "wrote {count} cases of DS-D and {transport} of transport, with answers and certificates; see {}",
+                guide.display()
+            ),
         )?;
         Ok(Status::Done)
     }

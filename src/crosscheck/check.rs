@@ -5,10 +5,12 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::diagnose::{Diagnosis, diagnose};
+use super::diagnose::{Diagnosis, diagnose, diagnose_transposed_shape};
 use super::distance::{Distance, measure};
+use super::posed::Posed;
 use super::rows::{Entry, Rows, convention};
 use super::solved::{SolvedProblem, bound_to_resolve, optimum};
+use super::value::ValueCheck;
 use crate::Matrix;
 use crate::plot::Plot;
 use crate::solve::check_tolerance;
@@ -24,7 +26,7 @@ const FINEST: f64 = 1e-15;
 pub struct CheckOptions {
     /// The largest distance that passes.
     pub tolerance: f64,
-    /// What the answer's rows should sum to. By default it is recognised.
+    /// In DS-D, what the answer's rows should sum to. By default it is recognised.
     pub row_sum: Option<RowSum>,
     /// Is told of progress, and can cancel.
     pub monitor: Monitor,
@@ -33,6 +35,15 @@ pub struct CheckOptions {
 impl Default for CheckOptions {
     fn default() -> Self {
         Self { tolerance: DEFAULT_TOLERANCE, row_sum: None, monitor: Monitor::default() }
+    }
+}
+
+impl CheckOptions {
+    pub(super) fn check_for(&self, is_transport: bool) -> Result<()> {
+        if is_transport && self.row_sum.is_some() {
+            return Err(Error::input("the rows of a transport plan sum to a, so no row sum can be set"));
+        }
+        check_tolerance(self.tolerance)
     }
 }
 
@@ -58,24 +69,50 @@ impl Verdict {
             Self::Undecided
         }
     }
+
+    /// The verdict on two claims together.
+    fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Wrong, _) | (_, Self::Wrong) => Self::Wrong,
+            (Self::Pass, Self::Pass) => Self::Pass,
+            _ => Self::Undecided,
+        }
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Wrong => "WRONG",
+            Self::Undecided => "undecided",
+        }
+    }
 }
 
 /// The judgement of one answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Check {
-    /// It follows from the distance and the tolerance alone.
+    /// It follows from the distance and the tolerance alone, and from the verdict on a reported value.
     pub verdict: Verdict,
     /// From the optimum.
     pub distance: Distance,
     /// The largest distance that passes.
     pub tolerance: f64,
-    /// The size of K.
-    pub n: usize,
-    /// The η that the answer was judged for.
-    pub eta: Eta,
-    /// The convention that it was judged in.
+    /// The problem that the answer was judged for.
+    #[serde(flatten)]
+    pub posed: Posed,
+    /// The convention that it was judged in. A transport plan is taken as it stands, which counts as `N`.
+    #[serde(skip)]
     pub row_sum: RowSum,
-    /// Given unless the verdict is a pass.
+    /// As `row_sum`, but only in DS-D.
+    #[serde(rename = "row_sum", skip_serializing_if = "Option::is_none")]
+    convention: Option<RowSum>,
+    /// For a transport problem, or beside a reported value, an interval that is proved to hold the optimal objective.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<[f64; 2]>,
+    /// Given if a value was reported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_check: Option<ValueCheck>,
+    /// Given unless the distance passes.
     pub worst_entry: Option<Entry>,
     /// Given if the verdict is wrong.
     pub diagnoses: Vec<Diagnosis>,
@@ -83,22 +120,43 @@ pub struct Check {
     pub seconds: f64,
 }
 
+impl Check {
+    /// The problem, and in DS-D the convention.
+    pub fn setting(&self) -> String {
+        let convention = self.convention.map(|row_sum| format!(", row sums taken as {row_sum}"));
+        format!("{}{}", self.posed, convention.unwrap_or_default())
+    }
+
+    /// The verdict on the reported value, if there was one.
+    pub fn value_finding(&self) -> Option<String> {
+        let (ValueCheck { verdict, reported, .. }, [low, high]) = self.value_check.zip(self.value)?;
+        Some(format!(
+            "{}: {reported:?} was reported, and the optimal value lies between {low:?} and {high:?}",
+            verdict.word()
+        ))
+    }
+}
+
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { distance, tolerance, n, row_sum, .. } = self;
-        let verdict = match self.verdict {
-            Verdict::Pass => "pass",
-            Verdict::Wrong => "WRONG",
-            Verdict::Undecided => "undecided",
-        };
-        writeln!(f, "{verdict}: the distance from the optimum is {distance} (tolerance {tolerance:e})")?;
-        write!(f, "n = {n}, eta = {:?}, row sums taken as {row_sum}", self.eta.get())?;
+        let Self { distance, tolerance, .. } = *self;
+        let of_matrix = Verdict::of(distance, tolerance);
+        let measured =
+            format!("{}: the distance from the optimum is {distance} (tolerance {tolerance:e})", of_matrix.word());
+        // The first line has the verdict on the whole.
+        match self.value_finding() {
+            Some(value) if self.verdict == of_matrix => writeln!(f, "{measured}\n{value}"),
+            Some(value) => writeln!(f, "{value}\n{measured}"),
+            None => writeln!(f, "{measured}"),
+        }?;
+        write!(f, "{}", self.setting())?;
         self.worst_entry.iter().try_for_each(|entry| write!(f, "\nworst entry: {entry}"))?;
         self.diagnoses.iter().try_for_each(|diagnosis| write!(f, "\n{diagnosis}"))
     }
 }
 
-/// Judges `candidate` as an answer to DS-D(K, η). It needs no duals from the candidate.
+/// Judges `candidate` as an answer to DS-D(K, η), or to a transport problem whose regulariser is η. It needs no duals
+/// from the candidate.
 ///
 /// ```
 /// use dsverify::checker::float::Candidate;
@@ -130,7 +188,7 @@ pub struct Reference<'a> {
 impl<'a> Reference<'a> {
     /// Solves the problem, well enough to judge at the tolerance.
     pub fn new(affinity: &'a Affinity, eta: Eta, options: CheckOptions) -> Result<Self> {
-        check_tolerance(options.tolerance)?;
+        options.check_for(affinity.is_transport())?;
         let start = Instant::now();
         let optimum = optimum(affinity, eta, bound_to_resolve(options.tolerance).max(FINEST), &options.monitor)?;
         Ok(Self { solved: SolvedProblem { affinity, eta, optimum }, options, seconds: start.elapsed().as_secs_f64() })
@@ -138,51 +196,105 @@ impl<'a> Reference<'a> {
 
     /// Measures an answer, and diagnoses it if it is wrong.
     pub fn judge(&mut self, candidate: &Matrix) -> Result<Check> {
-        let start = Instant::now();
-        let n = self.solved.affinity.n();
-        check_size(candidate, n)?;
-        let row_sum = self.options.row_sum.or_else(|| convention(candidate, n)).unwrap_or_default();
-        let rows = Rows::new(candidate, n, row_sum);
-        let distance = self.decisive_distance(rows)?;
-
-        let CheckOptions { tolerance, ref monitor, .. } = self.options;
-        let verdict = Verdict::of(distance, tolerance);
-        let worst_entry = if verdict == Verdict::Pass { None } else { rows.worst_entry(self.solved.optimum.matrix()) };
-        let diagnoses = match verdict {
-            Verdict::Wrong => diagnose(&self.solved, rows, distance, tolerance, monitor)?,
-            Verdict::Pass | Verdict::Undecided => Vec::new(),
-        };
-        let seconds = self.seconds + start.elapsed().as_secs_f64();
-        Ok(Check { verdict, distance, tolerance, n, eta: self.solved.eta, row_sum, worst_entry, diagnoses, seconds })
+        self.judge_with_value(candidate, None)
     }
 
-    /// The distance of an answer. If that does not decide, the problem is solved again as finely as floats allow.
-    fn decisive_distance(&mut self, rows: Rows) -> Result<Distance> {
-        let distance = measure(&self.solved.optimum, rows);
-        if Verdict::of(distance, self.options.tolerance) != Verdict::Undecided {
-            return Ok(distance);
+    /// As [`Self::judge`], with the objective −⟨K, A⟩ + (η/2)‖A‖² that the solver reported, if it did.
+    pub fn judge_with_value(&mut self, candidate: &Matrix, reported: Option<f64>) -> Result<Check> {
+        let start = Instant::now();
+        let (affinity, tolerance) = (self.solved.affinity, self.options.tolerance);
+        let (shape, is_transport) = (affinity.shape(), affinity.is_transport());
+        let turned = self.turned(candidate)?;
+        let convention = (!is_transport)
+            .then(|| self.options.row_sum.or_else(|| convention(candidate, affinity.n())).unwrap_or_default());
+        let row_sum = convention.unwrap_or_default();
+        let rows = Rows::new(turned.as_ref().unwrap_or(candidate), row_sum);
+        let (mut distance, value_check) = self.measure_decisively(rows, reported)?;
+
+        let mut worst_entry = None;
+        let mut diagnoses = Vec::new();
+        // A file may hold a single row as a list, which has no direction.
+        if turned.is_some() && !shape.contains(&1) {
+            let transposed = diagnose_transposed_shape(shape, distance, tolerance);
+            diagnoses.push(transposed.ok_or_else(|| other_shape(candidate, shape))?);
+            distance = Distance { low: f64::INFINITY, high: f64::INFINITY };
+        } else if Verdict::of(distance, tolerance) != Verdict::Pass {
+            worst_entry = rows.worst_entry(self.solved.optimum.matrix());
+            if Verdict::of(distance, tolerance) == Verdict::Wrong {
+                diagnoses = diagnose(&self.solved, rows, distance, tolerance, &self.options.monitor)?;
+            }
+        }
+        let wrong_value = value_check.filter(|value| value.verdict == Verdict::Wrong);
+        diagnoses.extend(wrong_value.map(|value| self.solved.diagnose_value(value, rows)));
+
+        Ok(Check {
+            verdict: Verdict::of(distance, tolerance).and(value_check.map_or(Verdict::Pass, |value| value.verdict)),
+            distance,
+            tolerance,
+            posed: Posed::new(shape, self.solved.eta, is_transport),
+            row_sum,
+            convention,
+            value: (is_transport || reported.is_some()).then(|| self.solved.value()),
+            value_check,
+            worst_entry,
+            diagnoses,
+            seconds: self.seconds + start.elapsed().as_secs_f64(),
+        })
+    }
+
+    /// The transpose of a plan that is n × m in place of m × n. Any other wrong shape is refused.
+    fn turned(&self, candidate: &Matrix) -> Result<Option<Matrix<'static>>> {
+        let shape @ [m, n] = self.solved.affinity.shape();
+        if !self.solved.affinity.is_transport() {
+            return check_size(candidate, n).map(|()| None);
+        }
+        candidate.check_layout()?;
+        match candidate.shape() {
+            own if own == shape => Ok(None),
+            own if own == [n, m] => Ok(Some(candidate.transposed())),
+            _ => Err(other_shape(candidate, shape)),
+        }
+    }
+
+    /// If the distance or the value is undecided at first, the problem is solved again as finely as floats allow.
+    fn measure_decisively(&mut self, rows: Rows, reported: Option<f64>) -> Result<(Distance, Option<ValueCheck>)> {
+        let tolerance = self.options.tolerance;
+        let measured = |solved: &SolvedProblem| {
+            (measure(&solved.optimum, rows), reported.map(|reported| solved.judge_value(reported, tolerance)))
+        };
+        let (distance, value) = measured(&self.solved);
+        let verdicts = [Some(Verdict::of(distance, tolerance)), value.map(|value| value.verdict)];
+        if !verdicts.contains(&Some(Verdict::Undecided)) {
+            return Ok((distance, value));
         }
         let finer = optimum(self.solved.affinity, self.solved.eta, FINEST, &self.options.monitor)?;
         if finer.error_bound() < self.solved.optimum.error_bound() {
             self.solved.optimum = finer;
         }
-        Ok(measure(&self.solved.optimum, rows))
+        Ok(measured(&self.solved))
     }
 
-    /// The optimum, a candidate that was judged, and the size of their difference, all with row sums n.
+    /// The optimum, a candidate that was judged, and the size of their difference. In DS-D all have row sums n.
     pub fn pictures(&self, candidate: &Matrix, row_sum: RowSum) -> Vec<Plot> {
         let optimum = self.solved.optimum.matrix();
-        let n = optimum.n();
-        let rows = Rows::new(candidate, n, row_sum);
+        let rows = Rows::new(candidate, row_sum);
         let is_finite = |entry: &(usize, usize, f64)| entry.2.is_finite();
-        let gaps =
-            (0..n).flat_map(|i| rows.beside(optimum, i).map(move |(j, ours, theirs)| (i, j, (ours - theirs).abs())));
-        vec![
-            Plot::matrix("The optimum", n, optimum.entries().map(|(i, j, &value)| (i, j, value))),
-            Plot::matrix("The candidate", n, rows.entries().filter(is_finite)),
-            Plot::matrix("Size of the difference", n, gaps.filter(is_finite)),
-        ]
+        let mut pictures = vec![
+            Plot::rectangle("The optimum", optimum.shape(), optimum.entries().map(|(i, j, &value)| (i, j, value))),
+            Plot::rectangle("The candidate", rows.shape(), rows.entries().filter(is_finite)),
+        ];
+        if rows.shape() == optimum.shape() {
+            let gaps_of_row = |i| rows.beside(optimum, i).map(move |(j, ours, theirs)| (i, j, (ours - theirs).abs()));
+            let gaps = (0..optimum.n()).flat_map(gaps_of_row).filter(is_finite);
+            pictures.push(Plot::rectangle("Size of the difference", rows.shape(), gaps));
+        }
+        pictures
     }
+}
+
+fn other_shape(plan: &Matrix, [m, n]: [usize; 2]) -> Error {
+    let [rows, columns] = plan.shape();
+    Error::Input(format!("the candidate is {rows} × {columns}, but the costs are {m} × {n}"))
 }
 
 fn check_size(candidate: &Matrix, n: usize) -> Result<()> {

@@ -7,10 +7,12 @@ mod check;
 mod conform;
 mod diagnose;
 mod distance;
+mod posed;
 mod rows;
 mod solved;
 #[cfg(test)]
 mod tests;
+mod value;
 pub mod vectors;
 
 pub use check::{Check, CheckOptions, DEFAULT_TOLERANCE, Reference, Verdict, check};
@@ -20,8 +22,16 @@ pub use conform::{
 };
 pub use diagnose::{Diagnosis, Fault};
 pub use distance::Distance;
+pub use posed::Posed;
 pub use rows::Entry;
 pub(crate) use rows::convention;
+pub use value::ValueCheck;
 
-/// The version of the files that `vectors` and `conform` write.
+/// The version of the files that `vectors` and `conform` write for DS-D. Every release reads it.
 pub const FORMAT: u32 = 1;
+/// The version of those for transport problems.
+pub const TRANSPORT_FORMAT: u32 = 2;
+
+fn format_for(is_transport: bool) -> u32 {
+    if is_transport { TRANSPORT_FORMAT } else { FORMAT }
+}

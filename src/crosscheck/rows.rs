@@ -32,17 +32,20 @@ impl fmt::Display for Entry {
     }
 }
 
-/// A candidate, scaled to row sums n.
+/// A candidate, scaled to the sums of its problem.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
     pub candidate: &'a Matrix<'a>,
-    pub n: usize,
     pub scale: f64,
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(candidate: &'a Matrix<'a>, n: usize, row_sum: RowSum) -> Self {
-        Self { candidate, n, scale: row_sum.divisor(n) }
+    pub fn new(candidate: &'a Matrix<'a>, row_sum: RowSum) -> Self {
+        Self { candidate, scale: row_sum.divisor(candidate.n()) }
+    }
+
+    pub fn shape(self) -> [usize; 2] {
+        self.candidate.shape()
     }
 
     /// The entries of a row that are not zero, as `(column, value)`.
@@ -51,7 +54,7 @@ impl<'a> Rows<'a> {
     }
 
     pub fn entries(self) -> impl Iterator<Item = (usize, usize, f64)> + 'a {
-        (0..self.n).flat_map(move |i| self.row(i).map(move |(j, value)| (i, j, value)))
+        (0..self.candidate.n()).flat_map(move |i| self.row(i).map(move |(j, value)| (i, j, value)))
     }
 
     pub fn get(self, i: usize, j: usize) -> f64 {
@@ -74,22 +77,28 @@ impl<'a> Rows<'a> {
             let entry = |(column, found, expected)| Entry { row, column, found, expected };
             self.beside(optimum, row).map(entry).reduce(worse)
         };
-        let worst =
-            (0..self.n).into_par_iter().with_min_len(ROWS_PER_TASK).filter_map(worst_of_row).reduce_with(worse)?;
+        let worst = (0..self.candidate.n())
+            .into_par_iter()
+            .with_min_len(ROWS_PER_TASK)
+            .filter_map(worst_of_row)
+            .reduce_with(worse)?;
         Some(Entry { found: worst.found / self.scale, expected: worst.expected / self.scale, ..worst })
     }
 
-    /// ‖C − Aᵀ‖_F², which is ‖Cᵀ − A‖_F².
-    pub fn squares_from_transpose(self, other: &Sparse<f64>) -> f64 {
-        let ours = self.entries().map(|(i, j, value)| (value - other.get(j, i).copied().unwrap_or(0.0)).powi(2));
-        let only_theirs = other.entries().filter(|&(i, j, _)| self.get(j, i) == 0.0);
-        ours.chain(only_theirs.map(|(_, _, value)| value * value)).sum()
+    /// ‖C − B‖_F², where B has the entries of `other` column by column, laid out row by row. A square B is the transpose.
+    pub fn squares_from_other_order(self, other: &Sparse<f64>) -> f64 {
+        let [m, n] = self.shape();
+        let theirs = |at: usize| other.get(at % m, at / m).copied().unwrap_or(0.0);
+        let ours = |at: usize| self.get(at / n, at % n);
+        let both = self.entries().map(|(i, j, value)| (value - theirs(i * n + j)).powi(2));
+        let only_theirs = other.entries().filter(|&(i, j, _)| ours(j * m + i) == 0.0);
+        both.chain(only_theirs.map(|(_, _, value)| value * value)).sum()
     }
 }
 
 /// The convention nearest, as a ratio, to a typical row's sum. `None` if the sums say nothing.
 pub(crate) fn convention(candidate: &Matrix, n: usize) -> Option<RowSum> {
-    let rows = Rows::new(candidate, n, RowSum::N);
+    let rows = Rows::new(candidate, RowSum::N);
     let sums = (0..n).step_by(n.div_ceil(SAMPLED_ROWS)).map(|i| rows.row(i).map(|(_, value)| value).sum::<f64>());
     let mut sums: Vec<f64> = sums.filter(|sum| sum.is_normal() && *sum > 0.0).collect();
     sums.sort_by(f64::total_cmp);

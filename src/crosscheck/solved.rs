@@ -11,7 +11,7 @@ pub(super) struct SolvedProblem<'a> {
     pub optimum: Certified,
 }
 
-/// Solves DS-D(K, η), aiming for a bound of `tolerance`.
+/// Solves the problem at the scale η, aiming for a bound of `tolerance`.
 pub(super) fn optimum(affinity: &Affinity, eta: Eta, tolerance: f64, monitor: &Monitor) -> Result<Certified> {
     let options = Options { tolerance: Some(tolerance), monitor: monitor.clone(), ..Options::default() };
     Ok(solve(affinity, Target::Eta(eta), &options)?.certified)

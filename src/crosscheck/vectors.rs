@@ -5,37 +5,84 @@ use std::path::Path;
 use schemars::{JsonSchema, schema_for};
 use serde::{Deserialize, Serialize};
 
-use super::cases::{self, Case, Stored};
+use super::cases::{self, AffinityLine, Case, Problem, Stored, TransportLine};
 use super::solved::optimum;
 use crate::checker::certificate::Certificate;
-use crate::checker::exact;
 use crate::formats::{ResultFolder, json_line};
-use crate::{Diagonal, Error, Monitor, Rational, Result, solve};
+use crate::{Error, Monitor, Rational, Result, solve};
 
-/// Up to this size the certificate is exact.
+/// Up to this many rows and columns the certificate is exact.
 const MAX_EXACT: usize = 40;
 /// What the larger cases aim for.
 const TOLERANCE: f64 = 1e-12;
 
 const INDEX: &str = "index.json";
-const SCHEMA: &str = "schema.json";
+const SCHEMAS: [&str; 2] = ["schema.json", "transport-schema.json"];
 /// The file that explains the others.
 pub const GUIDE: &str = "VECTORS.md";
 
-/// One problem and its answer: the matrix nearest to k/eta that is non-negative, with all row and column sums n.
-#[derive(Serialize, JsonSchema)]
+/// The answer to a case.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Vector {
-    /// The case, as `conform --case` reads it.
-    #[serde(flatten)]
-    pub stored: Stored,
     /// The optimum, row by row.
-    pub a: Vec<Vec<f64>>,
-    /// A proved bound on ‖a − A*‖_F/‖A*‖_F, where A* is the true optimum.
+    pub optimum: Vec<Vec<f64>>,
+    /// A proved bound on its distance from the true one.
     pub error_bound: f64,
-    /// Row duals, rounded: a_ij = max(k_ij − u_i − v_j, 0)/eta.
-    pub u: Vec<f64>,
+    /// Those of the rows and those of the columns, rounded.
+    pub duals: [Vec<f64>; 2],
+}
+
+/// One problem and its optimum.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Vector")]
+struct File<Asked, Optimum> {
+    #[serde(flatten)]
+    case: Asked,
+    #[serde(flatten)]
+    optimum: Optimum,
+    /// A proved bound on the distance of this optimum from the true one, as a share of that one's Frobenius norm.
+    error_bound: f64,
+    /// Row duals, rounded: an entry of the optimum is max(k_ij − u_i − v_j, 0)/eta, or max(−m_ij − u_i − v_j, 0)/reg.
+    u: Vec<f64>,
     /// Column duals, rounded.
-    pub v: Vec<f64>,
+    v: Vec<f64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Projection {
+    /// The matrix nearest to k/eta that is non-negative, with all row and column sums n, row by row.
+    a: Vec<Vec<f64>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Plan {
+    /// The non-negative P with row sums a and column sums b that minimises ⟨P, m⟩ + (reg/2)‖P‖², row by row.
+    p: Vec<Vec<f64>>,
+}
+
+/// What a schema says of a [`Stored`] case, whose problem has the form `Line`.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct Described<Line> {
+    /// The version of this file's layout.
+    format: u32,
+    /// The group of cases that it belongs to.
+    family: String,
+    /// The bug that this case is meant to catch.
+    hunts: String,
+    #[serde(flatten)]
+    problem: Line,
+}
+
+impl Vector {
+    fn to_json(&self, case: Stored) -> Result<Vec<u8>> {
+        let Self { optimum, error_bound, duals: [u, v] } = self.clone();
+        if case.case.problem.is_transport() {
+            json_line(&File { case, optimum: Plan { p: optimum }, error_bound, u, v })
+        } else {
+            json_line(&File { case, optimum: Projection { a: optimum }, error_bound, u, v })
+        }
+    }
 }
 
 /// The contents of `index.json`.
@@ -43,8 +90,11 @@ pub struct Vector {
 pub struct Index {
     /// The version of the files' layout.
     pub format: u32,
-    /// Every case.
+    /// Every case of DS-D.
     pub cases: Vec<Listing>,
+    /// Every transport case. They are kept apart, so that a reader of `cases` finds only what it knows.
+    #[serde(default)]
+    pub transport: Vec<Listing>,
 }
 
 /// One case in the index.
@@ -56,9 +106,12 @@ pub struct Listing {
     pub family: String,
     /// The bug that it is meant to catch.
     pub hunts: String,
-    /// The size of K.
+    /// For a transport problem, the number of rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub m: Option<usize>,
+    /// The number of columns. In DS-D it is that of the rows too.
     pub n: usize,
-    /// The path of its [`Vector`], from the index's folder.
+    /// The path of the case with its optimum, from the index's folder.
     pub file: String,
     /// The path of its certificate, likewise.
     pub certificate: String,
@@ -66,56 +119,65 @@ pub struct Listing {
 
 impl Listing {
     fn of(Case { family, hunts, problem }: &Case) -> Self {
-        let [file, certificate] = file_names(&problem.id);
-        Self { id: problem.id.clone(), family: family.clone(), hunts: hunts.clone(), n: problem.n(), file, certificate }
+        let m = problem.is_transport().then_some(problem.k.len());
+        let [file, certificate] = file_names(&problem.id, problem.is_transport());
+        let (id, family, hunts) = (problem.id.clone(), family.clone(), hunts.clone());
+        Self { id, family, hunts, m, n: problem.n(), file, certificate }
+    }
+}
+
+impl Index {
+    /// The cases of both problems.
+    pub fn listings(&self) -> impl Iterator<Item = &Listing> {
+        self.cases.iter().chain(&self.transport)
     }
 }
 
 /// Of a case's vector and of its certificate.
-fn file_names(id: &str) -> [String; 2] {
-    [format!("cases/{id}.json"), format!("certificates/{id}.json")]
+fn file_names(id: &str, is_transport: bool) -> [String; 2] {
+    [format!("{}/{id}.json", if is_transport { "transport" } else { "cases" }), format!("certificates/{id}.json")]
 }
 
-/// Solves a case, exactly if it is small, and gives its answer with the proof.
-pub fn vector(case: Case, monitor: &Monitor) -> Result<(Vector, Certificate)> {
-    let (affinity, eta, n) = (case.problem.affinity()?, case.problem.eta, case.problem.n());
-    let (a, error_bound, u, v, certificate) = if n <= MAX_EXACT {
-        let rational = |x: f64| Rational::try_from(x).map_err(Error::input);
-        let k = affinity.to_dense().into_iter().map(rational).collect::<Result<_>>()?;
-        let problem = exact::Problem::new(k, rational(eta.get())?, Diagonal::Keep)?;
+/// Solves a problem, exactly if it is small, and gives its answer with the proof.
+pub fn vector(problem: &Problem, monitor: &Monitor) -> Result<(Vector, Certificate)> {
+    let (affinity, eta, [m, n]) = (problem.affinity()?, problem.eta, problem.shape());
+    let (entries, error_bound, duals, certificate) = if m.max(n) <= MAX_EXACT {
+        let problem = solve::exact::problem_of(&affinity, Rational::try_from(eta.get()).map_err(Error::input)?)?;
         let (dual, optimum) = solve::exact::solve(&problem, monitor)?;
         let floats = |exact: &[Rational]| exact.iter().map(|x| x.to_f64().value()).collect::<Vec<f64>>();
-        let (u, v) = (floats(&dual.u), floats(&dual.v));
-        (floats(&optimum.matrix().to_dense()), f64::EPSILON, u, v, Certificate::exact(problem, dual))
+        let duals = [floats(&dual.u), floats(&dual.v)];
+        (floats(&optimum.matrix().to_dense()), f64::EPSILON, duals, Certificate::exact(problem, dual))
     } else {
         let certified = optimum(&affinity, eta, TOLERANCE, monitor)?;
         let (duals, certificate) =
             (certified.dual().rounded(), Certificate::float(&affinity, eta, &certified, TOLERANCE));
-        (certified.matrix().to_dense(), certified.error_bound(), duals.rows, duals.columns, certificate)
+        (certified.matrix().to_dense(), certified.error_bound(), [duals.rows, duals.columns], certificate)
     };
-    let a = a.chunks(n).map(<[f64]>::to_vec).collect();
-    Ok((Vector { stored: case.stored(), a, error_bound, u, v }, certificate))
+    let optimum = entries.chunks(n).map(<[f64]>::to_vec).collect();
+    Ok((Vector { optimum, error_bound, duals }, certificate))
 }
 
-/// Writes `index.json`, `schema.json`, `VECTORS.md`, `cases/ID.json` and `certificates/ID.json`, all or none.
+/// Writes the index, the schemas, the guide, and each case's vector and certificate, all or none.
 /// It replaces only the files of an earlier export.
 pub fn export(folder: &Path, monitor: &Monitor) -> Result<Index> {
-    let cases = cases::all();
-    let index = Index { format: super::FORMAT, cases: cases.iter().map(Listing::of).collect() };
+    let sets = [cases::all(), cases::transport()];
+    let [cases, transport] = sets.each_ref().map(|set| set.iter().map(Listing::of).collect());
+    let index = Index { format: super::FORMAT, cases, transport };
     let mut files = vec![
         (INDEX.to_owned(), json_line(&index)?),
-        (SCHEMA.to_owned(), json_line(&schema_for!(Vector))?),
+        (SCHEMAS[0].to_owned(), json_line(&schema_for!(File<Described<AffinityLine>, Projection>))?),
+        (SCHEMAS[1].to_owned(), json_line(&schema_for!(File<Described<TransportLine>, Plan>))?),
         (GUIDE.to_owned(), include_bytes!("vectors.md").to_vec()),
     ];
     let mut folder = ResultFolder::open(folder)?;
     folder.adopt(earlier_files(&folder));
     files.iter().try_for_each(|(name, _)| folder.check_free(name))?;
 
-    monitor.begin("solving the test vectors", cases.len());
-    for (case, listing) in cases.into_iter().zip(&index.cases) {
+    monitor.begin("solving the test vectors", index.listings().count());
+    for (case, listing) in sets.into_iter().flatten().zip(index.listings()) {
         monitor.advance(1)?;
-        let (vector, certificate) = vector(case, &monitor.quiet())?;
-        files.push((listing.file.clone(), json_line(&vector)?));
+        let (vector, certificate) = vector(&case.problem, &monitor.quiet())?;
+        files.push((listing.file.clone(), vector.to_json(case.stored())?));
         files.push((listing.certificate.clone(), json_line(&certificate)?));
     }
     folder.write(&files, monitor)?;
@@ -127,9 +189,10 @@ fn earlier_files(folder: &ResultFolder) -> Vec<String> {
     let is_ours = |index: &Index| index.format == super::FORMAT && !index.cases.is_empty();
     let Some(index) = folder.read_json(INDEX).filter(is_ours) else { return Vec::new() };
     let mut names = vec![INDEX.to_owned()];
-    names.extend(index.cases.iter().flat_map(|listing| file_names(&listing.id)));
-    // The index does not list these two, so each is known by its title.
-    for (name, title) in [(SCHEMA, r#""title":"Vector""#), (GUIDE, "# Test vectors for doubly stochastic projection")] {
+    names.extend(index.listings().flat_map(|listing| file_names(&listing.id, listing.m.is_some())));
+    // The index does not list these, so each is known by its title.
+    let schemas = SCHEMAS.map(|name| (name, r#""title":"Vector""#));
+    for (name, title) in schemas.into_iter().chain([(GUIDE, "# Test vectors for doubly stochastic projection")]) {
         if folder.read(name).is_some_and(|text| text.contains(title)) {
             names.push(name.to_owned());
         }

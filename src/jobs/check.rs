@@ -2,19 +2,23 @@
 
 use std::path::Path;
 
+use super::rows::Rows;
+use super::target::about;
 use super::{Input, Number, Table};
 use crate::crosscheck::{Check, CheckOptions, Reference};
 use crate::formats::{Batch, Loaded, Purpose, check_outputs};
 use crate::report::crosscheck::check_page;
-use crate::{Matrix, Monitor, Result, RowSum};
+use crate::{Error, Matrix, Monitor, Result, RowSum};
 
 /// The options of `check`.
 #[derive(Clone)]
 pub struct Request<'a> {
     /// The answer to judge.
     pub candidate: Table<'a>,
-    /// The scaling parameter that it should be the answer for.
-    pub eta: Number<'a>,
+    /// The scaling parameter that it should be the answer for, unless the input has `reg`.
+    pub eta: Option<Number<'a>>,
+    /// The objective that the solver reported, to be judged too.
+    pub value: Option<f64>,
     /// How it is judged.
     pub judging: Judging,
     /// Where to write a page with pictures of the candidate and the optimum.
@@ -26,7 +30,7 @@ pub struct Request<'a> {
 pub struct Judging {
     /// The largest distance from the optimum that passes.
     pub tolerance: f64,
-    /// What an answer's rows should sum to. By default it is recognised.
+    /// In DS-D, what an answer's rows should sum to. By default it is recognised.
     pub row_sum: Option<RowSum>,
 }
 
@@ -38,30 +42,45 @@ impl Judging {
 
 /// Judges the candidate by its proved distance from the optimum. A wrong answer is a result, not an error.
 pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Check> {
-    let eta = request.eta.nearest()?;
-    check_outputs(&[input.table.path(), request.candidate.path()], &[request.html])?;
+    let scale = input.scale(request.eta)?;
+    let (name, scale) = scale.ok_or_else(|| Error::input("give eta, or for a transport problem reg"))?;
+    let eta = scale.nearest().map_err(about(name))?;
+    check_outputs(&[input.paths(), vec![request.candidate.path()]].concat(), &[request.html])?;
     let (affinity, rows) = input.affinity_to_scan()?;
-    let candidate = &read_candidate(&request.candidate, rows.names.as_deref())?;
+    let purpose = if input.has_own_columns() { Purpose::Plan(affinity.shape()) } else { Purpose::Candidate };
+    let candidate = &read_candidate(&request.candidate, purpose, &rows)?;
 
     let mut reference = Reference::new(&affinity, eta, request.judging.options(monitor))?;
-    let result = reference.judge(candidate).map_err(|error| request.candidate.blame(error))?;
+    let result =
+        reference.judge_with_value(candidate, request.value).map_err(|error| request.candidate.blame(error))?;
 
     if let Some(path) = request.html {
         let pictures = reference.pictures(candidate, result.row_sum);
         let mut batch = Batch::default();
-        batch.add(path, check_page(&result, &pictures, &input.table.name("K"), &request.candidate.name("A"))?);
+        let (given, answer) = if affinity.is_transport() { ("M", "P") } else { ("K", "A") };
+        batch.add(path, check_page(&result, &pictures, &input.table.name(given), &request.candidate.name(answer))?);
         batch.write(monitor)?;
     }
     Ok(result)
 }
 
-/// The candidate, in the order of K's rows if both have names.
-fn read_candidate<'a>(table: &'a Table, names: Option<&[String]>) -> Result<Matrix<'a>> {
-    let Loaded { value: frame, mut notes } = table.load(Purpose::Candidate, None)?;
-    let candidate = match names.filter(|_| !table.options().by_position) {
-        Some(names) => frame.in_order_of(names, table.wording(), &mut notes).map_err(|error| table.blame(error))?,
-        None => frame.values,
+/// The candidate, in the order of the input's rows and columns where both have names.
+fn read_candidate<'a>(table: &'a Table, purpose: Purpose, rows: &Rows) -> Result<Matrix<'a>> {
+    let Loaded { value: frame, mut notes } = table.load(purpose, None)?;
+    let candidate = match (purpose, &rows.names) {
+        _ if table.options().by_position => Ok(frame.values),
+        (Purpose::Plan(shape), _) => {
+            let mut leads = [("input's rows", &rows.names), ("input's columns", &rows.column_names)]
+                .map(|(noun, names)| names.as_deref().map(|names| (noun, names)));
+            if frame.values.shape() != shape {
+                leads.reverse();
+            }
+            frame.aligned(leads, table.wording(), &mut notes)
+        }
+        (_, Some(names)) => frame.in_order_of(names, table.wording(), &mut notes),
+        (_, None) => Ok(frame.values),
     };
+    let candidate = candidate.map_err(|error| table.blame(error))?;
     table.tell(&notes);
     Ok(candidate)
 }

@@ -111,8 +111,7 @@ fn solve_in_floats(input: &Input, request: &Request, out: Option<Output>, monito
     let target = target(scale, request.neighbors).map_err(about(name.unwrap_or("eta")))?;
     let target = target.ok_or_else(|| Error::input("give eta or neighbors, or for a transport problem reg"))?;
     let (affinity, rows) = input.affinity_to_scan()?;
-    let is_plan = affinity.is_transport() || input.transport.to.is_some();
-    let out = rows.name_both(out, affinity.shape(), is_plan, request.keep_names);
+    let out = rows.name_both(out, affinity.shape(), input.has_own_columns(), request.keep_names);
     if let Some(out) = &out {
         out.check_shape(affinity.shape())?;
     }
@@ -154,8 +153,7 @@ fn solve_exactly(input: &Input, request: &Request, out: Option<Output>, monitor:
             "a Coq file states DS-D with no pair masked; write a certificate, which `verify/proofs/check` judges",
         ));
     }
-    let is_plan = problem.is_transport() || input.transport.to.is_some();
-    let out = rows.name_both(out, problem.shape(), is_plan, request.keep_names);
+    let out = rows.name_both(out, problem.shape(), input.has_own_columns(), request.keep_names);
 
     let start = Instant::now();
     let (dual, optimum) = exact::solve(&problem, monitor)?;

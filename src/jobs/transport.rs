@@ -60,6 +60,11 @@ impl Input<'_> {
         Err(Error::Input(cause))
     }
 
+    /// Whether the columns stand for other things than the rows, and so have names of their own.
+    pub(super) fn has_own_columns(&self) -> bool {
+        self.transport.reg.is_some() || self.transport.to.is_some()
+    }
+
     /// Whichever of η and the regulariser was given, with its name.
     pub(super) fn scale<'s>(&'s self, eta: Option<Number<'s>>) -> Result<Option<(&'static str, Number<'s>)>> {
         match (eta, self.transport.reg) {

@@ -64,16 +64,21 @@ impl Heat {
         Self { texts: texts.into_iter().collect(), ..self }
     }
 
-    pub(super) fn of_matrix(n: usize, entries: impl Iterator<Item = (usize, usize, f64)>) -> Self {
-        let side = n.clamp(1, MOST_CELLS);
-        let (mut means, mut widths) = (vec![0.0; side * side], vec![0.0; side]);
-        (0..n).for_each(|i| widths[i * side / n] += 1.0);
+    pub(super) fn of_matrix(shape: [usize; 2], entries: impl Iterator<Item = (usize, usize, f64)>) -> Self {
+        let cells = shape.map(|length| length.clamp(1, MOST_CELLS));
+        let cell_of = |axis: usize, at: usize| at * cells[axis] / shape[axis];
+        let [heights, widths] = [0, 1].map(|axis| {
+            let mut spans = vec![0.0; cells[axis]];
+            (0..shape[axis]).for_each(|at| spans[cell_of(axis, at)] += 1.0);
+            spans
+        });
+        let mut means = vec![0.0; cells[0] * cells[1]];
         for (i, j, value) in entries {
-            let (row, column) = (i * side / n, j * side / n);
-            means[row * side + column] += value / (widths[row] * widths[column]);
+            let (row, column) = (cell_of(0, i), cell_of(1, j));
+            means[row * cells[1] + column] += value / (heights[row] * widths[column]);
         }
-        let label = if side < n { "mean entry" } else { "entry" };
-        Self::new(&means, side, Shading { label: label.into(), ..Shading::default() })
+        let label = if shape.iter().any(|&length| length > MOST_CELLS) { "mean entry" } else { "entry" };
+        Self::new(&means, cells[1], Shading { label: label.into(), ..Shading::default() })
     }
 
     /// The numbers of columns and of rows.

@@ -76,9 +76,18 @@ impl Plot {
 
     /// A picture of an n × n matrix, from its non-zero `(row, column, value)`. A large one shows means over blocks.
     pub fn matrix(title: impl Into<String>, n: usize, entries: impl Iterator<Item = (usize, usize, f64)>) -> Self {
-        let end = n as f64 - 0.5;
-        let (x, y) = (Axis::linear("column").within(-0.5, end), Axis::linear("row").within(end, -0.5));
-        Self::heat(title, x.whole(), y.whole(), Heat::of_matrix(n, entries))
+        Self::rectangle(title, [n, n], entries)
+    }
+
+    /// As [`Self::matrix`], for these numbers of rows and columns.
+    pub fn rectangle(
+        title: impl Into<String>,
+        shape: [usize; 2],
+        entries: impl Iterator<Item = (usize, usize, f64)>,
+    ) -> Self {
+        let [bottom, right] = shape.map(|length| length as f64 - 0.5);
+        let (x, y) = (Axis::linear("column").within(-0.5, right), Axis::linear("row").within(bottom, -0.5));
+        Self::heat(title, x.whole(), y.whole(), Heat::of_matrix(shape, entries))
     }
 }
 

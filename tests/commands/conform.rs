@@ -83,11 +83,51 @@ fn a_failure_replays_from_its_command() {
 }
 
 #[test]
+fn transport_and_generated_failures_replay_from_their_commands() {
+    // No plan of any shape is the number 7.
+    let script = "while read l; do echo '{\"a\": 7, \"p\": 7}'; done";
+    for (options, code) in [
+        ("--transport --only transport-shape-line-1x1-t1", 1),
+        ("--transport --only transport-shape-line-1x1-t1 --out out", 1),
+        ("--transport --random 3 --seed 5 --only transport-random --no-shrink", 3),
+        ("--only random-5-2 --no-shrink", 3),
+    ] {
+        let folder = Folder::new();
+        let result = conform(&folder, options, script).exits(code).json();
+        let replay = shlex::split(result["failures"][0]["replay"].as_str().unwrap()).unwrap();
+        let words: Vec<&str> = ["--json"].into_iter().chain(replay[1..].iter().map(String::as_str)).collect();
+        let again = folder.run_words(&words).exits(code).json();
+        assert_eq!(again["failures"][0]["expected"], result["failures"][0]["expected"], "{options}");
+        // An earlier run's folder is taken over.
+        conform(&folder, options, script).exits(code);
+    }
+}
+
+#[test]
+fn a_program_is_sent_the_documented_line() {
+    let folder = Folder::new();
+    let line = r#"{"id":"mine","reg":1.0,"m":[[0.0,null],[2.5,0.0]],"a":[0.25,0.75],"b":[0.5,0.5]}"#;
+    let script = "read l; echo \"$l\" > sent; echo '{\"p\": [[0.25, 0], [0.25, 0.5]]}'";
+    let result = conform(&folder, &format!("--case {line}"), script).exits(0).json();
+    assert_eq!((folder.read("sent").trim(), &result["format"], result.get("row_sum")), (line, &json!(2), None));
+}
+
+#[test]
+fn a_failure_of_format_1_still_opens() {
+    let folder = Folder::new();
+    folder.write("failure-1.json", r#"{"format":1,"family":"tiny","hunts":"","id":"x-shrunk","eta":0.5,"k":[[3.0]]}"#);
+    assert_eq!(conform(&folder, "--case failure-1.json", "read l; answer").exits(0).json()["format"], 1);
+    folder.write("later.json", r#"{"format":3,"id":"x"}"#);
+    conform(&folder, "--case later.json", "answer").is_refused("format 3 is unknown");
+}
+
+#[test]
 fn exported_vectors_recheck_and_grade_offline_answers() {
     let folder = Folder::new();
     let index = folder.run("vectors --out v --json").exits(0).json();
     let cases = index["cases"].as_array().unwrap();
-    for case in cases {
+    let transport = index["transport"].as_array().unwrap();
+    for case in cases.iter().chain(transport) {
         let certificate = folder.read(&format!("v/{}", case["certificate"].as_str().unwrap()));
         let found = dsverify::recheck::recheck(&certificate, &Default::default()).unwrap();
         assert_eq!(found.verdict, dsverify::recheck::Verdict::Valid, "{case}");
@@ -98,6 +138,10 @@ fn exported_vectors_recheck_and_grade_offline_answers() {
         folder.run("conform --answers v/cases --tol 1e-9 --json").exits(0).json()["counts"]["pass"],
         cases.len()
     );
+    let schema: Value = serde_json::from_str(&folder.read("v/transport-schema.json")).unwrap();
+    assert!(["reg", "m", "a", "b", "p"].iter().all(|key| schema["required"].as_array().unwrap().contains(&json!(key))));
+    let graded = folder.run("conform --transport --answers v/transport --tol 1e-9 --json").exits(0).json();
+    assert_eq!(graded["counts"]["pass"], transport.len());
 
     folder.write("tiny-zero-n1-t0.5.csv", "1\n");
     folder.write("tiny-one-n1-t0.5.json", "{\"a\": [[2]]}");
@@ -112,6 +156,15 @@ fn bad_usage_is_refused() {
     folder.run("conform -- ./absent").is_refused("cannot start ./absent");
     folder.run("conform --answers absent").is_refused("absent");
     folder.run("conform --only nothing -- cat").is_refused("the families are basic");
+    folder.run("conform --only transport-basic -- cat").is_refused("needs the option transport");
+    folder.run("conform --transport --only basic -- cat").is_refused("leave out the option transport");
+    folder.run("conform --transport --row-sum 1 -- cat").is_refused("no row sum");
+    folder.run("conform --random 5 --only basic -- cat").is_refused("add their family, random");
+    folder.run("conform --random 5 --answers .").is_refused("cannot be used with");
+    folder.run("conform --random 999999999999 -- cat").is_refused("generated cases");
+    folder
+        .run(r#"conform --case {"id":"x","reg":1,"m":[[0,null]],"a":[2],"b":[1,1]} -- cat"#)
+        .is_refused("no feasible answer");
     folder.run("conform --timeout 0 -- cat").is_refused("positive");
     folder.run(r#"conform --case {"id":"x","eta":1,"k":[[1,2]]} -- cat"#).is_refused("not a square");
 }

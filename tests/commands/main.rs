@@ -1,4 +1,4 @@
-//! End-to-end tests of the `dsverify` command, one module per command, and two for what they all promise.
+//! End-to-end tests of the `dsverify` command, one module per command, and some for what several of them share.
 
 mod check;
 mod cluster;
@@ -17,3 +17,4 @@ mod rho;
 mod run;
 mod solve;
 mod tables;
+mod transport;

@@ -62,7 +62,8 @@ fn bad_input_is_refused_and_touches_no_file() {
     let large = vec![["1"; 501].join(","); 501].join("\n");
     for (k, options, cause) in [
         ("1,nan\n2,1\n", "--eta 1", "finite"),
-        ("1,2\n-inf,1\n", "--eta 1", "finite"),
+        ("1,2\ninf,1\n", "--eta 1", "finite"),
+        ("1,2\n-inf,-inf\n", "--eta 1", "no feasible"),
         ("1,2\n1e200,1\n", "--eta 1", "1e150"),
         ("", "--eta 1", "k.csv"),
         ("1,2,3\n4,5,6\n", "--eta 1", "square"),

@@ -1,19 +1,27 @@
 //! Matrices for the cases. They use their own generator and only correctly rounded operations, so that neither a
 //! machine nor a library's next release can change a case.
 
-/// K row by row, as a case spells it in JSON.
+/// A matrix row by row, as a case spells it in JSON.
 pub type Rows = Vec<Vec<f64>>;
 
 /// SplitMix64.
 pub struct Random(pub u64);
 
 impl Random {
-    /// Uniform on 0, 1, …, `count` − 1.
-    pub fn below(&mut self, count: u64) -> f64 {
+    pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) % count) as f64
+        mixed ^ (mixed >> 31)
+    }
+
+    /// Uniform on 0, 1, …, `count` − 1.
+    pub fn below(&mut self, count: u64) -> f64 {
+        (self.bits() % count) as f64
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len() as u64) as usize]
     }
 
     /// Four decimals in [0, 1).
@@ -31,8 +39,18 @@ fn four_decimals(x: f64) -> f64 {
     (x * 10_000.0).round() / 10_000.0
 }
 
-pub fn general(n: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Rows {
-    (0..n).map(|i| (0..n).map(|j| entry(i, j)).collect()).collect()
+pub fn rectangle([m, n]: [usize; 2], mut entry: impl FnMut(usize, usize) -> f64) -> Rows {
+    (0..m).map(|i| (0..n).map(|j| entry(i, j)).collect()).collect()
+}
+
+pub fn general(n: usize, entry: impl FnMut(usize, usize) -> f64) -> Rows {
+    rectangle([n, n], entry)
+}
+
+/// Between the rows of `x` and those of `y`, to four decimals.
+pub fn squared_distances(x: &Rows, y: &Rows) -> Rows {
+    let entry = |i: usize, j: usize| four_decimals(x[i].iter().zip(&y[j]).map(|(x, y)| (x - y) * (x - y)).sum());
+    rectangle([x.len(), y.len()], entry)
 }
 
 /// `entry(i, j)` is called for i ≤ j, and mirrored.
@@ -42,7 +60,7 @@ pub fn symmetric(n: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Rows {
 }
 
 pub fn changed(k: &Rows, mut change: impl FnMut(usize, usize, f64) -> f64) -> Rows {
-    general(k.len(), |i, j| change(i, j, k[i][j]))
+    rectangle([k.len(), k[0].len()], |i, j| change(i, j, k[i][j]))
 }
 
 pub fn with_diagonal(k: &Rows, value: f64) -> Rows {

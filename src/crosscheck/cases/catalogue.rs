@@ -1,18 +1,16 @@
-//! The list of cases. New ones may be added; none may be renamed or changed. In an id, t stands for nη.
+//! The list of cases of DS-D. New ones may be added; none may be renamed or changed. In an id, t stands for nη.
 
 use super::build::{
     Random, Rows, block_model, changed, general, graph, labels, subspaces, symmetric, uniform, with_diagonal,
 };
-use super::{Case, NON_SYMMETRIC, Problem};
-use crate::Eta;
+use super::family::{Family, filled};
+use super::{Case, NON_SYMMETRIC};
 
 /// Which side of a threshold a case is on, and by what share.
 const SIDES: [(&str, f64); 3] = [("below", -1.0 / 64.0), ("at", 0.0), ("above", 1.0 / 64.0)];
 
-type Fill = fn(&mut Family);
-
 pub fn cases() -> Vec<Case> {
-    let families: [(&str, Fill); 12] = [
+    filled(&[
         ("basic", basic),
         ("tiny", tiny),
         ("ties", ties),
@@ -25,34 +23,7 @@ pub fn cases() -> Vec<Case> {
         ("scale", scale),
         ("clusters", clusters),
         (NON_SYMMETRIC, non_symmetric),
-    ];
-    let filled = families.into_iter().flat_map(|(name, fill)| {
-        let mut family = Family { name, hunts: "", cases: Vec::new() };
-        fill(&mut family);
-        family.cases
-    });
-    filled.collect()
-}
-
-struct Family {
-    name: &'static str,
-    /// What the next cases hunt.
-    hunts: &'static str,
-    cases: Vec<Case>,
-}
-
-impl Family {
-    fn at_eta(&mut self, name: &str, k: Rows, eta: f64) {
-        let eta = Eta::new(eta).expect("the catalogue's values are in range");
-        let problem = Problem { id: format!("{}-{name}", self.name), eta, k };
-        self.cases.push(Case { family: self.name.into(), hunts: self.hunts.into(), problem });
-    }
-
-    /// One case for each t.
-    fn add(&mut self, name: &str, k: Rows, masses: &[f64]) {
-        let n = k.len();
-        masses.iter().for_each(|t| self.at_eta(&format!("{name}-n{n}-t{t}"), k.clone(), t / n as f64));
-    }
+    ])
 }
 
 fn basic(family: &mut Family) {

@@ -2,45 +2,28 @@
 
 mod build;
 mod catalogue;
+mod family;
+mod problem;
+mod random;
+mod transport;
+mod weights;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Affinity, Diagonal, Error, Eta, Result};
+pub use problem::Problem;
+pub(super) use problem::{AffinityLine, TransportLine};
 
-/// The one family that is not run by default.
+use self::random::Kind;
+use super::{FORMAT, TRANSPORT_FORMAT, format_for};
+use crate::{Error, Result, memory};
+
+/// The one family of DS-D that is not run by default.
 pub const NON_SYMMETRIC: &str = "non-symmetric";
-
-/// What a solver is asked: DS-D(K, η) with the diagonal kept.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Problem {
-    /// The case's permanent name.
-    pub id: String,
-    /// The scaling parameter.
-    pub eta: Eta,
-    /// K, row by row.
-    pub k: Vec<Vec<f64>>,
-}
-
-impl Problem {
-    /// The size of K.
-    pub fn n(&self) -> usize {
-        self.k.len()
-    }
-
-    /// K, with its shape and entries checked.
-    pub fn affinity(&self) -> Result<Affinity<'static>> {
-        if self.k.iter().any(|row| row.len() != self.n()) {
-            return Err(Error::input("k is not a square matrix"));
-        }
-        let affinity = Affinity::dense(self.k.concat(), Diagonal::Keep)?;
-        affinity.check_entries()?;
-        Ok(affinity)
-    }
-}
+/// About the memory that a generated case takes, with its answer and its result.
+const BYTES_PER_RANDOM_CASE: f64 = 12_000.0;
 
 /// A problem, with the reason for asking it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Case {
     /// The group of cases that it belongs to.
     #[serde(default)]
@@ -54,56 +37,120 @@ pub struct Case {
 }
 
 /// A case as a file stores it.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize)]
 pub struct Stored {
     /// The version of this file's layout.
-    #[serde(default = "first_format")]
     pub format: u32,
     /// The case itself.
     #[serde(flatten)]
     pub case: Case,
 }
 
-fn first_format() -> u32 {
-    1
+/// A line that a program was sent has no version.
+#[derive(Deserialize)]
+struct Version {
+    format: Option<u32>,
 }
 
 impl Case {
     /// Reads a test vector, a shrunk failure, or a line that a program was sent.
     pub fn from_json(json: &str) -> Result<Self> {
-        let stored = serde_json::from_str(json).map_err(|cause| Error::Input(format!("not a case: {cause}")))?;
-        match stored {
-            Stored { format: super::FORMAT, case } => case.problem.affinity().map(|_| case),
-            Stored { format, .. } => Err(Error::Input(format!("format {format} is unknown to this release"))),
+        let not_a_case = |cause| Error::Input(format!("not a case: {cause}"));
+        let Version { format } = serde_json::from_str(json).map_err(not_a_case)?;
+        if let Some(format) = format.filter(|format| !(FORMAT..=TRANSPORT_FORMAT).contains(format)) {
+            return Err(Error::Input(format!("format {format} is unknown to this release")));
         }
+        let case: Self = serde_json::from_str(json).map_err(not_a_case)?;
+        case.problem.affinity().map(|_| case)
     }
 
     /// With the version of the layout, as a file stores it.
     pub fn stored(self) -> Stored {
-        Stored { format: super::FORMAT, case: self }
+        Stored { format: format_for(self.problem.is_transport()), case: self }
     }
 }
 
-/// Every case, the non-symmetric ones last.
+/// Every fixed case of DS-D, the non-symmetric ones last.
 pub fn all() -> Vec<Case> {
     catalogue::cases()
 }
 
-/// The cases whose id or family is in `only`; if that is empty, the symmetric ones, or all.
+/// Every fixed transport case.
+pub fn transport() -> Vec<Case> {
+    transport::cases()
+}
+
+/// The cases of DS-D whose id or family is in `only`; if that is empty, the symmetric ones, or all.
 pub fn select(only: &[String], non_symmetric: bool) -> Result<Vec<Case>> {
-    let mut cases = all();
-    let is_named = |case: &Case, name: &String| case.problem.id == *name || case.family == *name;
-    if let Some(unknown) = only.iter().find(|name| !cases.iter().any(|case| is_named(case, name))) {
+    Selection { only, non_symmetric, ..Selection::default() }.cases()
+}
+
+/// Which cases to run. By default, the fixed, symmetric cases of DS-D.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Selection<'a> {
+    /// Whether the cases are transport problems instead.
+    pub transport: bool,
+    /// Whether DS-D has cases whose K is not symmetric too.
+    pub non_symmetric: bool,
+    /// How many generated cases to add.
+    pub random: usize,
+    /// What they are generated from.
+    pub seed: u64,
+    /// Unless this is empty, the ids of the only cases or families to run. A generated case needs only its id.
+    pub only: &'a [String],
+}
+
+impl Selection<'_> {
+    /// The fixed cases in their usual order, and then the generated ones.
+    pub fn cases(&self) -> Result<Vec<Case>> {
+        if self.transport && self.non_symmetric {
+            return Err(Error::input("non_symmetric is for DS-D; the transport cases are not symmetric anyway"));
+        }
+        memory::admit("the generated cases", self.random as f64 * BYTES_PER_RANDOM_CASE)?;
+        let mut cases = if self.transport { transport() } else { all() };
+        cases.extend((0..self.random as u64).map(|index| random::case(self.kind_at(index), self.seed, index)));
+        if self.only.is_empty() {
+            cases.retain(|case| self.non_symmetric || case.family != NON_SYMMETRIC);
+            return Ok(cases);
+        }
+        for name in self.only {
+            if !cases.iter().any(|case| case.is_named(name)) {
+                let generated = random::named(name).filter(|case| case.problem.is_transport() == self.transport);
+                cases.push(generated.ok_or_else(|| self.unknown(name, &cases))?);
+            }
+        }
+        cases.retain(|case| self.only.iter().any(|name| case.is_named(name)));
+        if self.random > 0 && !cases.iter().any(|case| case.family == self.kind_at(0).family()) {
+            let family = self.kind_at(0).family();
+            return Err(Error::Input(format!("only leaves out every generated case; add their family, {family}")));
+        }
+        Ok(cases)
+    }
+
+    fn kind_at(&self, index: u64) -> Kind {
+        match self {
+            Self { transport: true, .. } => Kind::Transport,
+            Self { non_symmetric: true, .. } if index % 2 == 1 => Kind::NonSymmetric,
+            _ => Kind::Symmetric,
+        }
+    }
+
+    fn unknown(&self, name: &str, cases: &[Case]) -> Error {
+        let others = if self.transport { all() } else { transport() };
+        let is_of_other_problem = others.iter().any(|case| case.is_named(name)) || random::named(name).is_some();
         let mut families: Vec<&str> = cases.iter().map(|case| &*case.family).collect();
         families.dedup();
-        return Err(Error::Input(format!(
-            "no case or family is named {unknown:?}; the families are {}",
-            families.join(", ")
-        )));
+        Error::Input(match () {
+            _ if is_of_other_problem && self.transport => format!("{name} is DS-D, so leave out the option transport"),
+            _ if is_of_other_problem => format!("{name} needs the option transport"),
+            _ if name == self.kind_at(0).family() => format!("the family {name} needs the option random"),
+            _ => format!("no case or family is named {name:?}; the families are {}", families.join(", ")),
+        })
     }
-    cases.retain(|case| match only {
-        [] => non_symmetric || case.family != NON_SYMMETRIC,
-        names => names.iter().any(|name| is_named(case, name)),
-    });
-    Ok(cases)
+}
+
+impl Case {
+    fn is_named(&self, name: &str) -> bool {
+        self.problem.id == name || self.family == name
+    }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::reply::{Reason, Reply};
 use crate::crosscheck::cases::Problem;
-use crate::formats::{ReadOptions, read_candidate};
+use crate::formats::{Purpose, ReadOptions, read_frame};
 use crate::{Error, Result};
 
 const EXTENSIONS: [&str; 8] = ["json", "npy", "npz", "mtx", "mat", "csv", "tsv", "txt"];
@@ -45,13 +45,15 @@ fn read(path: &Path, problem: &Problem) -> Result<Reply> {
         return Err(Error::input("it is past the limit of 64 MB").in_file(path));
     }
     if path.extension().is_some_and(|extension| extension == "json") {
-        let reply = Reply::from_json(&std::fs::read(path)?, &problem.id);
-        return reply.ok_or_else(|| Error::input("it has neither \"a\" nor \"error\" for this case").in_file(path));
+        let reply = Reply::from_json(&std::fs::read(path)?, problem);
+        let cause = format!("it has neither {:?} nor \"error\" for this case", problem.answer_key());
+        return reply.ok_or_else(|| Error::Input(cause).in_file(path));
     }
-    match read_candidate(path, ReadOptions::default())?.value {
-        other if other.n() != problem.n() => {
-            Err(Error::Input(format!("it has {} rows, not {}", other.n(), problem.n())).in_file(path))
-        }
-        matrix => Ok(Reply::Matrix(matrix.into_dense())),
+    let shape @ [m, n] = problem.shape();
+    let purpose = if problem.is_transport() { Purpose::Plan(shape) } else { Purpose::Candidate };
+    let matrix = read_frame(path, purpose, ReadOptions::default())?.value.values;
+    match matrix.shape() {
+        own if own == shape || shape.contains(&1) && own == [n, m] => Ok(Reply::Matrix(matrix.into_dense())),
+        [rows, columns] => Err(Error::Input(format!("it is {rows} × {columns}, not {m} × {n}")).in_file(path)),
     }
 }

@@ -5,6 +5,7 @@ mod program;
 mod reply;
 mod result;
 mod shrink;
+mod simpler;
 
 use std::time::Instant;
 
@@ -16,9 +17,7 @@ pub use result::{CaseResult, CaseVerdict, Conformance, Counts, Failure};
 use super::cases::{Case, Problem};
 use super::check::{CheckOptions, check};
 use super::rows::convention;
-use crate::Matrix;
-use crate::solve::check_tolerance;
-use crate::{Result, RowSum};
+use crate::{Dense, Error, Matrix, Result, RowSum};
 
 /// The most failures that a run shrinks and shows.
 pub const MAX_FAILURES: usize = 3;
@@ -54,10 +53,14 @@ pub fn conform(
     options: &ConformOptions,
 ) -> Result<Conformance> {
     let CheckOptions { tolerance, row_sum, ref monitor } = options.check;
-    check_tolerance(tolerance)?;
+    let is_transport = cases.first().is_some_and(|case| case.problem.is_transport());
+    if cases.iter().any(|case| case.problem.is_transport() != is_transport) {
+        return Err(Error::input("one run takes cases of DS-D or transport cases, not both"));
+    }
+    options.check.check_for(is_transport)?;
     let mut ask = |problem: &Problem| {
         let start = Instant::now();
-        Ok((solver(problem)?.of_size(problem.n()), start.elapsed().as_secs_f64()))
+        Ok((solver(problem)?.of_shape(problem.shape()), start.elapsed().as_secs_f64()))
     };
     monitor.begin("running the cases", cases.len());
     let mut replies: Vec<(Reply, f64)> = Vec::new();
@@ -66,8 +69,8 @@ pub fn conform(
         replies.push(ask(&case.problem)?);
     }
 
-    let row_sum = row_sum.unwrap_or_else(|| usual_convention(&replies));
-    let check = CheckOptions { tolerance, row_sum: Some(row_sum), monitor: monitor.quiet() };
+    let row_sum = (!is_transport).then(|| row_sum.unwrap_or_else(|| usual_convention(&replies)));
+    let check = CheckOptions { tolerance, row_sum, monitor: monitor.quiet() };
     monitor.begin("judging the answers", cases.len());
     let mut results = Vec::new();
     for (case, (reply, seconds)) in cases.iter().zip(&replies) {
@@ -82,9 +85,9 @@ pub fn conform(
         let smallest = if options.shrink { shrink::shrink(found, &mut ask, &check, monitor)? } else { found };
         failures.push(Failure::new(&cases[at].problem, smallest, &check)?);
     }
-    failures.sort_by_key(|failure| (failure.result.verdict != CaseVerdict::Wrong, failure.result.n));
+    failures.sort_by_key(|failure| (failure.result.verdict != CaseVerdict::Wrong, failure.result.pairs()));
     Ok(Conformance {
-        format: super::FORMAT,
+        format: super::format_for(is_transport),
         counts: Counts::of(&results),
         tolerance,
         row_sum,
@@ -103,8 +106,9 @@ fn usual_convention(replies: &[(Reply, f64)]) -> RowSum {
 }
 
 fn judge(case: &Case, reply: &Reply, seconds: f64, options: &CheckOptions) -> Result<CaseResult> {
+    let [m, n] = case.problem.shape();
     let checked = match reply {
-        Reply::Matrix(a) => Ok(check(&case.problem.affinity()?, case.problem.eta, Matrix::square(a), options)?),
+        Reply::Matrix(a) => Ok(check(&case.problem.affinity()?, case.problem.eta, Dense::new(m, n, a), options)?),
         Reply::None(no_answer) => Err(no_answer.clone()),
     };
     Ok(CaseResult::new(case, checked, seconds))
@@ -113,7 +117,7 @@ fn judge(case: &Case, reply: &Reply, seconds: f64, options: &CheckOptions) -> Re
 /// The smallest failure of each kind, wrong answers first.
 fn telling_failures(results: &[CaseResult]) -> Vec<usize> {
     let mut failed: Vec<usize> = (0..results.len()).filter(|&at| results[at].symptom().is_some()).collect();
-    failed.sort_by_key(|&at| (results[at].verdict != CaseVerdict::Wrong, results[at].n));
+    failed.sort_by_key(|&at| (results[at].verdict != CaseVerdict::Wrong, results[at].pairs()));
     let mut seen = std::collections::HashSet::new();
     failed.into_iter().filter(|&at| seen.insert(results[at].symptom())).take(MAX_FAILURES).collect()
 }

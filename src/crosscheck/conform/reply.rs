@@ -5,13 +5,15 @@ use std::fmt;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use crate::crosscheck::cases::Problem;
+
 /// A message from a solver is cut to this many characters.
 const MAX_MESSAGE: usize = 400;
 
 /// A solver's reply to one case.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
-    /// All n² entries, row by row.
+    /// All the entries, row by row.
     Matrix(Vec<f64>),
     /// No matrix, for this reason.
     None(NoAnswer),
@@ -36,7 +38,7 @@ pub enum Reason {
     Crash,
     /// No reply came in time.
     Timeout,
-    /// The reply was not an n × n matrix of numbers.
+    /// The reply was not a matrix of numbers of the case's shape.
     Garbage,
     /// There is no file of answers for the case.
     Missing,
@@ -54,6 +56,7 @@ impl fmt::Display for Reason {
 #[derive(Deserialize)]
 struct Keys {
     a: Option<IgnoredAny>,
+    p: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -70,6 +73,14 @@ struct Refusal {
 struct Answer<T> {
     a: T,
 }
+
+#[derive(Deserialize)]
+struct Plan<T> {
+    p: T,
+}
+
+/// A matrix as JSON spells it. A null is an entry that is not finite.
+type Entries = Vec<Vec<Option<f64>>>;
 
 fn parse<T: DeserializeOwned>(json: &str) -> Option<T> {
     serde_json::from_str(json).ok()
@@ -95,53 +106,68 @@ impl Reply {
         }
     }
 
-    pub(super) fn of_size(self, n: usize) -> Self {
+    pub(super) fn of_shape(self, [m, n]: [usize; 2]) -> Self {
         match self.matrix().map(<[f64]>::len) {
-            Some(count) if count != n * n => {
-                Self::none(Reason::Garbage, format!("the answer has {count} entries, not {n} × {n}"))
+            Some(count) if count != m * n => {
+                Self::none(Reason::Garbage, format!("the answer has {count} entries, not {m} × {n}"))
             }
             _ => self,
         }
     }
 
-    /// `None` if the text is other output, or names a case other than `id`.
-    pub fn from_json(text: &[u8], id: &str) -> Option<Self> {
+    /// `None` if the text is other output, or names a case other than `problem`.
+    pub fn from_json(text: &[u8], problem: &Problem) -> Option<Self> {
         let text = String::from_utf8_lossy(text);
         let text = Some(text.trim_start_matches('\u{feff}').trim()).filter(|text| text.starts_with('{'))?;
         // Python and Julia write these words, though JSON has none of them.
         let json =
             ["-Infinity", "Infinity", "NaN"].iter().fold(text.to_owned(), |json, word| json.replace(word, "null"));
-        if parse::<Named>(&json).is_some_and(|named| named.id != id) {
+        if parse::<Named>(&json).is_some_and(|named| named.id != problem.id) {
             return None;
         }
-        match serde_json::from_str::<Keys>(&json) {
-            Ok(Keys { a: Some(_) }) if parse::<Refusal>(&json).is_none_or(|refusal| refusal.error.is_empty()) => {
-                Some(Self::from_answer(&json))
+        let garbage = |message: String| means_to_answer(text, problem).then(|| Self::none(Reason::Garbage, message));
+        let has_answer = match serde_json::from_str::<Keys>(&json) {
+            Ok(Keys { a, p }) => if problem.is_transport() { p } else { a }.is_some(),
+            Err(cause) => return garbage(format!("the reply is not JSON: {cause}")),
+        };
+        match parse::<Refusal>(text).or_else(|| parse(&json)) {
+            Some(Refusal { error }) if !(has_answer && error.is_empty()) => Some(Self::none(Reason::Refusal, error)),
+            _ if has_answer => Some(Self::from_answer(&json, problem)),
+            _ if problem.is_transport() && parse::<Answer<Entries>>(&json).is_some() => {
+                Some(Self::none(Reason::Garbage, "a transport plan goes under \"p\", not \"a\""))
             }
-            Ok(_) => parse::<Refusal>(text)
-                .or_else(|| parse(&json))
-                .map(|refusal| Self::none(Reason::Refusal, refusal.error))
-                .or_else(|| means_to_answer(text).then(|| Self::none(Reason::Garbage, "\"a\" is null"))),
-            Err(cause) => {
-                means_to_answer(text).then(|| Self::none(Reason::Garbage, format!("the reply is not JSON: {cause}")))
-            }
+            _ => garbage(format!("{:?} is null", problem.answer_key())),
         }
     }
 
-    fn from_answer(json: &str) -> Self {
-        // MATLAB and R write a 1 × 1 matrix as a bare number.
-        let scalar = || parse::<Answer<f64>>(json).map(|answer| vec![vec![Some(answer.a)]]);
-        match parse::<Answer<Vec<Vec<Option<f64>>>>>(json).map(|answer| answer.a).or_else(scalar) {
-            Some(rows) if rows.iter().all(|row| row.len() == rows.len()) => {
-                Self::Matrix(rows.into_iter().flatten().map(|entry| entry.unwrap_or(f64::NAN)).collect())
+    fn from_answer(json: &str, problem: &Problem) -> Self {
+        let ([m, n], key) = (problem.shape(), problem.answer_key());
+        // MATLAB and R write a single row or column as a flat list, and a 1 × 1 matrix as a bare number.
+        let flat = || answer_in(json, problem).or_else(|| answer_in(json, problem).map(|only: f64| vec![Some(only)]));
+        let from_flat =
+            |line: Vec<Option<f64>>| if m == 1 { vec![line] } else { line.chunks(1).map(Vec::from).collect() };
+        let rows = answer_in::<Entries>(json, problem).or_else(|| flat().filter(|_| m.min(n) == 1).map(from_flat));
+        let cause = match rows {
+            Some(rows) if rows.len() == m && rows.iter().all(|row| row.len() == n) => {
+                return Self::Matrix(rows.into_iter().flatten().map(|entry| entry.unwrap_or(f64::NAN)).collect());
             }
-            Some(_) => Self::none(Reason::Garbage, "\"a\" is not square"),
-            None => Self::none(Reason::Garbage, "\"a\" is not a list of rows of numbers"),
-        }
+            Some(rows) if rows.windows(2).all(|pair| pair[0].len() == pair[1].len()) => {
+                format!("{key:?} is {} × {}, not {m} × {n}", rows.len(), rows.first().map_or(0, Vec::len))
+            }
+            Some(_) => format!("the rows of {key:?} differ in length"),
+            None => format!("{key:?} is not a list of rows of numbers"),
+        };
+        Self::none(Reason::Garbage, cause)
     }
 }
 
-/// Whether the first key is `a`, in either kind of quote.
-pub(super) fn means_to_answer(text: &str) -> bool {
-    text.strip_prefix('{').is_some_and(|rest| ["\"a\"", "'a'"].iter().any(|key| rest.trim_start().starts_with(key)))
+/// What the reply holds under the problem's key, if that is a `T`.
+fn answer_in<T: DeserializeOwned>(json: &str, problem: &Problem) -> Option<T> {
+    if problem.is_transport() { parse(json).map(|Plan { p }| p) } else { parse(json).map(|Answer { a }| a) }
+}
+
+/// Whether the first key is that of the answer, in either kind of quote.
+pub(super) fn means_to_answer(text: &str, problem: &Problem) -> bool {
+    let quoted = ['"', '\''].map(|quote| format!("{quote}{}{quote}", problem.answer_key()));
+    text.strip_prefix('{').is_some_and(|rest| quoted.iter().any(|key| rest.trim_start().starts_with(key)))
 }

@@ -14,7 +14,7 @@ use crate::{Result, RowSum};
 /// The optimum beside a failure is solved this well, so that every digit shown is right.
 const SHOWN_OPTIMUM_BOUND: f64 = 1e-12;
 /// A larger K does not fit on a line.
-const MAX_PRINTED_SIZE: usize = 4;
+const MAX_PRINTED_PAIRS: usize = 16;
 
 /// The verdicts on a solver.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -25,8 +25,9 @@ pub struct Conformance {
     pub counts: Counts,
     /// The largest distance that passes.
     pub tolerance: f64,
-    /// The convention in which every answer was judged.
-    pub row_sum: RowSum,
+    /// In DS-D, the convention in which every answer was judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row_sum: Option<RowSum>,
     /// A few failures of different kinds, shrunk. The smallest wrong answer is first.
     pub failures: Vec<Failure>,
     /// Every case, in the order in which it was asked.
@@ -92,7 +93,10 @@ pub struct CaseResult {
     pub family: String,
     /// The bug that the case is meant to catch.
     pub hunts: String,
-    /// The size of K.
+    /// For a transport problem, the number of rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub m: Option<usize>,
+    /// The number of columns. In DS-D it is that of the rows too.
     pub n: usize,
     /// From the optimum, if there was an answer.
     pub distance: Option<Distance>,
@@ -119,6 +123,7 @@ impl CaseResult {
             verdict,
             family: case.family.clone(),
             hunts: case.hunts.clone(),
+            m: case.problem.is_transport().then_some(case.problem.k.len()),
             n: case.problem.n(),
             distance: check.map(|check| check.distance),
             worst_entry: check.and_then(|check| check.worst_entry),
@@ -126,6 +131,11 @@ impl CaseResult {
             no_answer: checked.err(),
             seconds,
         }
+    }
+
+    /// The number of entries of an answer.
+    pub fn pairs(&self) -> usize {
+        self.m.unwrap_or(self.n) * self.n
     }
 
     /// The kind of failure: the first diagnosis, or the reason for no answer. `None` unless the solver failed.
@@ -185,11 +195,13 @@ impl fmt::Display for Conformance {
             f,
             "{pass} of {total} cases pass; {wrong} wrong, {undecided} undecided, {no_answer} without an answer"
         )?;
-        write!(f, "tolerance {tolerance:e}, row sums taken as {row_sum}")?;
+        write!(f, "tolerance {tolerance:e}")?;
+        row_sum.iter().try_for_each(|row_sum| write!(f, ", row sums taken as {row_sum}"))?;
+        let width = self.cases.iter().map(|case| case.family.len()).max().unwrap_or(0);
         for family in self.cases.chunk_by(|a, b| a.family == b.family) {
             let tally = tally_of_symptoms(family);
             if !tally.is_empty() {
-                write!(f, "\n  {:<14}{tally}", family[0].family)?;
+                write!(f, "\n  {:<width$}  {tally}", family[0].family)?;
             }
         }
         self.failures.iter().try_for_each(|failure| write!(f, "\n\n{failure}"))
@@ -213,9 +225,11 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { from, is_shrunk, case, result, replay, .. } = self;
         let shrunk = if *is_shrunk { ", shrunk to" } else { "," };
-        write!(f, "{from}{shrunk} n = {}, eta = {:?}", result.n, case.problem.eta.get())?;
-        if result.n <= MAX_PRINTED_SIZE {
-            write!(f, ", K = {:?}", case.problem.k)?;
+        write!(f, "{from}{shrunk} {}", case.problem.posed())?;
+        match &case.problem.weights {
+            _ if result.pairs() > MAX_PRINTED_PAIRS => (),
+            Some([a, b]) => write!(f, ", M = {:?}, a = {a:?}, b = {b:?}", case.problem.costs())?,
+            None => write!(f, ", K = {:?}", case.problem.k)?,
         }
         result.findings().iter().try_for_each(|finding| write!(f, "\n  {finding}"))?;
         replay.iter().try_for_each(|replay| write!(f, "\n  replay: {replay}"))

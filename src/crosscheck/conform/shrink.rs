@@ -3,16 +3,17 @@
 use std::time::{Duration, Instant};
 
 use super::reply::{NoAnswer, Reason, Reply};
+use super::simpler::{self, Side};
 use super::{CaseResult, judge};
 use crate::crosscheck::CheckOptions;
 use crate::crosscheck::cases::{Case, Problem};
-use crate::{Eta, Monitor, Result};
+use crate::{Monitor, Result};
 
 /// One failure gets at most this many calls of the solver, and none is begun after this long.
 const MAX_CALLS: usize = 120;
 const MAX_TIME: Duration = Duration::from_secs(4);
-/// Single entries are simplified only in a matrix of at most this size.
-const SMALL: usize = 6;
+/// Single entries are simplified only in a matrix with at most this many.
+const FEW_PAIRS: usize = 36;
 /// Numbers are rounded to this many digits after their first, in turn.
 const DECIMALS: [usize; 4] = [5, 2, 1, 0];
 
@@ -36,8 +37,10 @@ pub fn shrink(found: Trial, ask: &mut Ask, options: &CheckOptions, monitor: &Mon
     let mut search = Search { best: found, id, ask, options, monitor, calls: 0, start: Instant::now() };
     search.drop_points()?;
     search.round()?;
+    search.simplify_weights()?;
     search.zero_entries()?;
     search.drop_points()?;
+    search.round()?;
     Ok(search.best)
 }
 
@@ -60,17 +63,16 @@ impl Search<'_, '_> {
         &self.best.case.problem
     }
 
-    /// Keeps this problem if it is new and fails in the same way.
-    fn attempt(&mut self, k: Vec<Vec<f64>>, eta: f64) -> Result<bool> {
-        let Ok(eta) = Eta::new(eta) else { return Ok(false) };
-        let is_new = k != self.problem().k || eta != self.problem().eta;
-        if !is_new || self.calls >= MAX_CALLS || self.start.elapsed() > MAX_TIME {
-            return Ok(false);
-        }
+    /// Keeps this problem if it is new and valid, and fails in the same way.
+    fn attempt(&mut self, problem: Option<Problem>) -> Result<bool> {
+        let has_budget = self.calls < MAX_CALLS && self.start.elapsed() <= MAX_TIME;
+        // Without some of its rows, a problem with forbidden pairs may have no answer.
+        let is_worth_asking = |problem: &Problem| has_budget && problem != self.problem() && problem.affinity().is_ok();
+        let Some(problem) = problem.filter(is_worth_asking) else { return Ok(false) };
         self.monitor.advance(1)?;
         let Case { family, hunts, .. } = &self.best.case;
         let case =
-            Case { family: family.clone(), hunts: hunts.clone(), problem: Problem { id: self.id.clone(), eta, k } };
+            Case { family: family.clone(), hunts: hunts.clone(), problem: Problem { id: self.id.clone(), ..problem } };
         let (reply, seconds) = (self.ask)(&case.problem)?;
         self.calls += if is_timeout(&reply) { MAX_CALLS } else { 1 };
         let result = judge(&case, &reply, seconds, self.options)?;
@@ -81,16 +83,26 @@ impl Search<'_, '_> {
         Ok(is_same)
     }
 
-    /// Removes runs of points, ever shorter, with nη fixed so that the rest keep their mass.
+    /// A row goes with its column while the problem is square, which keeps any symmetry, and then each goes alone.
     fn drop_points(&mut self) -> Result<()> {
-        let mut run = self.problem().n() / 2;
+        let [m, n] = self.problem().shape();
+        if m == n {
+            self.drop_runs(Side::Both)?;
+        }
+        if self.problem().is_transport() {
+            self.drop_runs(Side::Rows)?;
+            self.drop_runs(Side::Columns)?;
+        }
+        Ok(())
+    }
+
+    /// Removes runs of points, ever shorter.
+    fn drop_runs(&mut self, side: Side) -> Result<()> {
+        let mut run = side.length(self.problem()) / 2;
         while run > 0 {
             let mut first = 0;
-            while first < self.problem().n() && run < self.problem().n() {
-                let Problem { k, eta, .. } = self.problem();
-                let kept: Vec<usize> = (0..k.len()).filter(|i| !(first..first + run).contains(i)).collect();
-                let smaller = kept.iter().map(|&i| kept.iter().map(|&j| k[i][j]).collect()).collect();
-                if !self.attempt(smaller, eta.get() * k.len() as f64 / kept.len() as f64)? {
+            while first.max(run) < side.length(self.problem()) {
+                if !self.attempt(simpler::without(self.problem(), side, first..first + run))? {
                     first += run;
                 }
             }
@@ -101,21 +113,35 @@ impl Search<'_, '_> {
 
     fn round(&mut self) -> Result<()> {
         for digits in DECIMALS {
-            let rounded = |x: f64| format!("{x:.digits$e}").parse().unwrap_or(x);
-            let k = self.problem().k.iter().map(|row| row.iter().copied().map(rounded).collect()).collect();
-            self.attempt(k, self.problem().eta.get())?;
-            self.attempt(self.problem().k.clone(), rounded(self.problem().eta.get()))?;
+            self.attempt(Some(simpler::with_rounded_entries(self.problem(), digits)))?;
+            self.attempt(simpler::with_rounded_scale(self.problem(), digits))?;
         }
         Ok(())
     }
 
-    /// An entry goes together with its mirror image, so that a symmetric K stays so.
+    fn simplify_weights(&mut self) -> Result<()> {
+        for digits in DECIMALS {
+            self.attempt(simpler::with_rounded_weights(self.problem(), digits))?;
+        }
+        for side in 0..2 {
+            self.attempt(simpler::with_equal_weights(self.problem(), side))?;
+        }
+        Ok(())
+    }
+
+    /// In DS-D an entry goes together with its mirror image, so that a symmetric K stays so.
     fn zero_entries(&mut self) -> Result<()> {
-        let n = Some(self.problem().n()).filter(|&n| n <= SMALL).unwrap_or(0);
-        for (i, j) in (0..n).flat_map(|i| (i..n).map(move |j| (i, j))) {
-            let mut k = self.problem().k.clone();
-            (k[i][j], k[j][i]) = (0.0, 0.0);
-            self.attempt(k, self.problem().eta.get())?;
+        let ([m, n], is_mirrored) = (self.problem().shape(), !self.problem().is_transport());
+        if m * n > FEW_PAIRS {
+            return Ok(());
+        }
+        for (i, j) in (0..m).flat_map(|i| (if is_mirrored { i } else { 0 }..n).map(move |j| (i, j))) {
+            let mut problem = self.problem().clone();
+            problem.k[i][j] = 0.0;
+            if is_mirrored {
+                problem.k[j][i] = 0.0;
+            }
+            self.attempt(Some(problem))?;
         }
         Ok(())
     }

@@ -1,13 +1,17 @@
 //! Why an answer is wrong. Each diagnosis states a fact about the numbers, and is given only if that fact holds.
 
 mod fit;
+mod marginals;
 mod other_problem;
 mod scaling;
+mod sign;
+mod sums;
 
 use std::fmt;
 
 use serde::Serialize;
 
+use self::sums::Sums;
 use super::distance::{Distance, measure};
 use super::rows::Rows;
 use super::solved::SolvedProblem;
@@ -46,6 +50,19 @@ pub enum Fault {
         /// The η that the candidate does solve.
         eta: f64,
     },
+    /// It is the right plan for another regulariser.
+    OtherReg {
+        /// The regulariser that the candidate does solve for.
+        reg: f64,
+    },
+    /// It is the optimum for −K.
+    WrongSign,
+    /// It is the optimum for other row and column sums.
+    OtherMarginals,
+    /// It uses a pair that an infinite cost, or a missing entry, forbids.
+    ForbiddenPair,
+    /// The objective that was reported with it is not the optimal one.
+    WrongValue,
     /// It is a Sinkhorn scaling, which projects in another divergence.
     ScalingNotProjection,
     /// Its negative entries matter.
@@ -83,6 +100,7 @@ impl fmt::Display for Diagnosis {
 struct Suspect<'a> {
     solved: &'a SolvedProblem<'a>,
     rows: Rows<'a>,
+    sums: Sums,
     /// From the optimum, at least.
     distance: f64,
     /// ‖A*‖_F.
@@ -107,23 +125,31 @@ pub(super) fn diagnose(
         return Ok(vec![Diagnosis { fault: Fault::NotFinite, message }]);
     }
     let norm = sum_of_squares(solved.optimum.matrix().parts().2).sqrt();
-    let suspect = Suspect { solved, rows, distance: distance.low, norm, tolerance, monitor };
-    let mut found: Vec<Diagnosis> = suspect.other_row_sum().or_else(|| suspect.transposed()).into_iter().collect();
+    let sums = Sums::new(rows, solved.affinity.marginals());
+    let suspect = Suspect { solved, rows, sums, distance: distance.low, norm, tolerance, monitor };
+    let rescaled = if solved.affinity.is_transport() { suspect.multiple() } else { suspect.other_row_sum() };
+    let mut found: Vec<Diagnosis> = rescaled.or_else(|| suspect.transposed()).into_iter().collect();
     if found.is_empty() {
         found = suspect.other_problem()?;
     }
     if !found.is_empty() {
         return Ok(found);
     }
-    let sums = suspect.sums();
-    found.extend(suspect.scaling(&sums)?);
+    found.extend(suspect.forbidden_pairs());
+    found.extend(suspect.scaling()?);
     found.extend(suspect.forbidden_diagonal());
     found.extend(suspect.negative_entries());
-    let feasibility = suspect.feasibility(&sums);
+    let feasibility = suspect.feasibility();
     if found.is_empty() || feasibility.fault == Fault::Unconverged {
         found.push(feasibility);
     }
     Ok(found)
+}
+
+/// For an n × m answer to an m × n problem, if `distance`, that of its transpose, shows it to be the optimum's.
+pub(super) fn diagnose_transposed_shape([m, n]: [usize; 2], distance: Distance, tolerance: f64) -> Option<Diagnosis> {
+    let message = format!("it is {n} × {m}, not {m} × {n}, and the distance of its transpose is {distance}");
+    (distance.high <= NEAR.max(tolerance)).then_some(Diagnosis { fault: Fault::Transposed, message })
 }
 
 impl Suspect<'_> {
@@ -138,26 +164,44 @@ impl Suspect<'_> {
     }
 
     fn other_row_sum(&self) -> Option<Diagnosis> {
-        let Rows { candidate, n, .. } = self.rows;
+        let (candidate, [n, _]) = (self.rows.candidate, self.rows.shape());
         let row_sum = super::rows::convention(candidate, n)?;
-        let distance = measure(&self.solved.optimum, Rows::new(candidate, n, row_sum));
+        let distance = measure(&self.solved.optimum, Rows::new(candidate, row_sum));
         let message = format!("its rows sum to {row_sum}, and in that convention its distance is {distance}");
         self.is_explained_at(distance.high).then_some(Diagnosis { fault: Fault::OtherRowSum { row_sum }, message })
     }
 
     fn transposed(&self) -> Option<Diagnosis> {
         let optimum = &self.solved.optimum;
-        let distance = self.rows.squares_from_transpose(optimum.matrix()).sqrt() / self.norm + optimum.error_bound();
+        let distance = self.rows.squares_from_other_order(optimum.matrix()).sqrt() / self.norm + optimum.error_bound();
+        let [m, n] = self.rows.shape();
+        let what =
+            if m == n { "the transpose of the optimum" } else { "the optimum with its entries in another order" };
         let message = format!(
-            "this is the transpose of the optimum (within {}); look for a mix-up of row-major and column-major order",
+            "this is {what} (within {}); look for a mix-up of row-major and column-major order",
             short(distance)
         );
         self.is_explained_at(distance).then_some(Diagnosis { fault: Fault::Transposed, message })
     }
 
+    fn uses_diagonal(&self) -> bool {
+        let [m, n] = self.rows.shape();
+        self.is_material((0..m.min(n)).map(|i| self.rows.get(i, i).powi(2)).sum())
+    }
+
+    fn forbidden_pairs(&self) -> Option<Diagnosis> {
+        let is_masked = |&(i, j, _): &(usize, usize, f64)| self.solved.affinity.entry(i, j) == f64::NEG_INFINITY;
+        let used = || self.rows.entries().filter(is_masked);
+        let (i, j, largest) = used().max_by(|a, b| a.2.abs().total_cmp(&b.2.abs()))?;
+        let (count, largest) = (used().count(), short(largest / self.rows.scale));
+        let message =
+            format!("{count} of the forbidden pairs are not zero; the largest, at row {i}, column {j}, is {largest}");
+        self.is_material(used().map(|(_, _, x)| x * x).sum())
+            .then_some(Diagnosis { fault: Fault::ForbiddenPair, message })
+    }
+
     fn forbidden_diagonal(&self) -> Option<Diagnosis> {
-        let squares = (0..self.rows.n).map(|i| self.rows.get(i, i).powi(2)).sum();
-        let is_used = !self.solved.affinity.diagonal().allows(0, 0) && self.is_material(squares);
+        let is_used = !self.solved.affinity.diagonal().allows(0, 0) && self.uses_diagonal();
         let message = "the diagonal is forbidden, but the candidate's is not zero".to_owned();
         is_used.then_some(Diagnosis { fault: Fault::OtherDiagonal, message })
     }
@@ -171,35 +215,31 @@ impl Suspect<'_> {
         self.is_material(squares).then_some(Diagnosis { fault: Fault::NegativeEntries, message })
     }
 
-    /// Of the rows, then of the columns.
-    fn sums(&self) -> Vec<f64> {
-        let n = self.rows.n;
-        let mut sums = vec![0.0; 2 * n];
-        for (i, j, value) in self.rows.entries() {
-            sums[i] += value;
-            sums[n + j] += value;
-        }
-        sums
+    /// The row or column whose sum is furthest off, and its relative miss.
+    fn worst_sum(&self) -> (usize, f64) {
+        let [row, column] = self.sums.sides.each_ref().map(|side| self.sums.worst_miss(side));
+        if column.1 > row.1 { column } else { row }
     }
 
     /// Either the sums are off by enough to matter, or they are right and the fault lies elsewhere.
-    fn feasibility(&self, sums: &[f64]) -> Diagnosis {
-        let n = self.rows.n;
-        let misses = sums.iter().map(|sum| (sum / n as f64 - 1.0).abs()).enumerate().rev();
-        let (at, miss) = misses.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+    fn feasibility(&self) -> Diagnosis {
+        let (node, miss) = self.worst_sum();
+        let is_transport = self.solved.affinity.is_transport();
         let allowed = self.tolerance.max(self.distance * NEGLIGIBLE_MISS_SHARE).min(MAX_FEASIBLE_MISS);
         if miss <= allowed.min(self.distance * MATERIAL_SHARE) {
+            let target = if is_transport { "-M/reg" } else { "K/eta" };
             let message = format!(
-                "its sums are right to within {}, but it is not the nearest such matrix to K/eta; \
+                "its sums are right to within {}, but it is not the nearest such matrix to {target}; \
                  alternating projections without Dykstra's correction, and interior points stopped early, end so",
                 short(miss)
             );
             return Diagnosis { fault: Fault::FeasibleNotOptimal, message };
         }
-        let (side, sum, required) =
-            (if at < n { "row" } else { "column" }, sums[at] / self.rows.scale, n as f64 / self.rows.scale);
-        let message =
-            format!("{side} {} sums to {sum:?} instead of {required:?}, a relative miss of {}", at % n, short(miss));
+        let mut message = self.sums.describe(node, self.rows.scale);
+        // Among unequal weights the miss may be a share of their mean, which would need explaining.
+        if !is_transport {
+            message += &format!(", a relative miss of {}", short(miss));
+        }
         Diagnosis { fault: Fault::Unconverged, message }
     }
 }

@@ -1,6 +1,7 @@
-//! Answers that are right for another η, or another treatment of the diagonal. Each guess is solved and measured.
+//! Answers that are right for another problem. Each guess is solved and measured.
 
 use super::fit::Fit;
+use super::marginals::ChosenSums;
 use super::{Diagnosis, Fault, Suspect};
 use crate::crosscheck::distance::{Distance, measure};
 use crate::crosscheck::solved::{bound_to_resolve, optimum};
@@ -13,122 +14,195 @@ const SHARES: [f64; 2] = [0.3, 0.02];
 /// A usual mistake is named if it leaves at most this many times the distance that the estimate leaves.
 const NAMED_ALLOWANCE: f64 = 2.0;
 
-/// An η whose optimum the candidate is near.
+/// A way in which a guess differs from the requested problem, other than in its scale.
+#[derive(Clone, Copy)]
+enum Change<'a> {
+    Diagonal(Diagonal),
+    Sign,
+    Marginals(&'a ChosenSums),
+}
+
+/// A problem that the candidate may have solved.
+struct Guess<'a> {
+    affinity: Affinity<'a>,
+    changes: Vec<Change<'a>>,
+}
+
+/// A scale, η or reg, at which the candidate is near a guess's optimum.
 struct Explanation {
-    eta: f64,
-    /// How `eta` comes from the requested one, if that is a usual mistake.
-    formula: Option<&'static str>,
+    scale: f64,
+    /// How `scale` comes from the requested one, if that is a usual mistake.
+    formula: Option<String>,
     distance: Distance,
 }
 
 impl Suspect<'_> {
     /// One changed setting is preferred to two.
     pub(super) fn other_problem(&self) -> Result<Vec<Diagnosis>> {
-        let (affinity, eta) = (self.solved.affinity, self.solved.eta.get());
-        let modes = Diagonal::ALL.into_iter().rev().filter(|&mode| mode != affinity.diagonal());
-        let has_diagonal = self.is_material((0..self.rows.n).map(|i| self.rows.get(i, i).powi(2)).sum());
-        let modes = modes.filter(|mode| mode.allows(0, 0) || !has_diagonal);
-        let others: Vec<Affinity> = modes.filter_map(|mode| affinity.with_diagonal(mode).ok()).collect();
-        let estimated = self.estimated_eta(affinity)?;
-        if let Some(explanation) = estimated {
-            return Ok(vec![explanation.diagnosis(eta)]);
+        let (affinity, requested) = (self.solved.affinity, self.solved.eta.get());
+        let slope = self.slope(affinity)?;
+        if let Some(explanation) = self.estimated_scale(affinity, slope)? {
+            return Ok(self.diagnoses(&[], &explanation));
         }
-        for other in &others {
-            if let Some(explanation) = self.attempt(other, eta, None)? {
-                return Ok(vec![other_diagonal(other.diagonal(), explanation.distance)]);
+        let (opposite, chosen_sums) = (self.opposite_problem(slope), self.chosen_sums());
+        let guesses = self.guesses(opposite.as_ref(), chosen_sums.as_ref());
+        for Guess { affinity, changes } in &guesses {
+            if let Some(explanation) = self.attempt(affinity, requested, None)? {
+                return Ok(self.diagnoses(changes, &explanation));
             }
         }
-        if let Some(explanation) = self.smaller_eta(affinity)? {
-            return Ok(vec![explanation.diagnosis(eta)]);
+        if let Some(explanation) = self.smaller_scale(affinity)? {
+            return Ok(self.diagnoses(&[], &explanation));
         }
-        for other in &others {
-            if let Some(explanation) = self.estimated_eta(other)? {
-                return Ok(vec![other_diagonal(other.diagonal(), explanation.distance), explanation.diagnosis(eta)]);
+        for Guess { affinity, changes } in &guesses {
+            let explanation = match self.slope(affinity)? {
+                None if chosen_sums.is_some() => self.smaller_scale(affinity)?,
+                slope => self.estimated_scale(affinity, slope)?,
+            };
+            if let Some(explanation) = explanation {
+                return Ok(self.diagnoses(changes, &explanation));
             }
         }
         Ok(Vec::new())
     }
 
-    /// Nearest to the requested η first.
-    fn usual_mistakes(&self) -> [(f64, &'static str); 9] {
-        let (eta, n) = (self.solved.eta.get(), self.rows.n as f64);
-        [
-            (eta / 2.0, "eta/2"),
-            (eta * 2.0, "2·eta"),
-            (eta / n, "eta/n"),
-            (eta * n, "n·eta"),
-            (eta / (2.0 * n), "eta/(2n)"),
-            (eta * 2.0 * n, "2n·eta"),
-            (eta / (n * n), "eta/n²"),
-            (eta * n * n, "n²·eta"),
-            (1.0 / eta, "1/eta"),
-        ]
+    fn guesses<'g>(&'g self, opposite: Option<&'g Affinity>, chosen_sums: Option<&'g ChosenSums>) -> Vec<Guess<'g>> {
+        let affinity = self.solved.affinity;
+        let mut guesses = Vec::new();
+        let mut add = |affinity: Option<Affinity<'g>>, changes: &[Change<'g>]| {
+            guesses.extend(affinity.map(|affinity| Guess { affinity, changes: changes.to_vec() }));
+        };
+        if let Some(sums) = chosen_sums {
+            let reweighted = |affinity: &'g Affinity| affinity.with_weights(Some(self.sums.as_weights())).ok();
+            add(reweighted(affinity), &[Change::Marginals(sums)]);
+            add(opposite.and_then(reweighted), &[Change::Sign, Change::Marginals(sums)]);
+            // Sums this far off rule out every guess that keeps the required ones.
+            return guesses;
+        }
+        let uses_diagonal = self.uses_diagonal();
+        for mode in Diagonal::ALL.into_iter().rev() {
+            if mode != affinity.diagonal() && (mode.allows(0, 0) || !uses_diagonal) {
+                add(affinity.with_diagonal(mode).ok(), &[Change::Diagonal(mode)]);
+            }
+        }
+        add(opposite.and_then(|opposite| opposite.with_diagonal(opposite.diagonal()).ok()), &[Change::Sign]);
+        // A plan's rows and columns are seldom the same points, so there the sign is the likelier mistake.
+        if affinity.is_transport() {
+            guesses.reverse();
+        }
+        guesses
     }
 
-    /// On its support an optimum has K_ij = u_i + v_j + η·A_ij, so η is a slope.
-    fn estimated_eta(&self, affinity: &Affinity) -> Result<Option<Explanation>> {
-        let requested = self.solved.eta.get();
-        let point = |i, j, value| [value, affinity.entry(i, j) / requested];
-        let fit = Fit::new(self.rows, &SHARES, point, self.monitor)?;
+    fn scale_name(&self) -> &'static str {
+        if self.solved.affinity.is_transport() { "reg" } else { "eta" }
+    }
+
+    /// Each scale with its formula, those nearest to the requested one first.
+    fn usual_mistakes(&self) -> Vec<(f64, String)> {
+        let (name, scale) = (self.scale_name(), self.solved.eta.get());
+        let [m, n] = self.rows.shape().map(|length| length as f64);
+        // Each factor, as it is written in a product and in a quotient.
+        let factors = match self.solved.affinity.is_transport() {
+            true => [(2.0, "2", "2"), (n, "n", "n"), (m, "m", "m"), (m * n, "mn", "(mn)")],
+            false => [(2.0, "2", "2"), (n, "n", "n"), (2.0 * n, "2n", "(2n)"), (n * n, "n²", "n²")],
+        };
+        let both_ways = factors.into_iter().filter(|factor| factor.0 > 1.0).flat_map(|(factor, times, over)| {
+            [(scale / factor, format!("{name}/{over}")), (scale * factor, format!("{times}·{name}"))]
+        });
+        both_ways.chain([(1.0 / scale, format!("1/{name}"))]).collect()
+    }
+
+    /// On its support an optimum has K_ij = u_i + v_j + η·A_ij, so η is a slope. This is in units of the requested η.
+    fn slope(&self, affinity: &Affinity) -> Result<Option<f64>> {
+        let point = |i, j, value| [value, affinity.entry(i, j) / self.solved.eta.get()];
+        Ok(Fit::new(self.rows, &SHARES, point, self.monitor)?.slope)
+    }
+
+    fn estimated_scale(&self, affinity: &Affinity, slope: Option<f64>) -> Result<Option<Explanation>> {
         // A change in η of a share δ moves the optimum by at most δ.
-        let Some(ratio) = fit.slope.filter(|ratio| (ratio - 1.0).abs() > self.distance / 4.0) else { return Ok(None) };
-        let estimate = ratio * requested;
+        let is_telling = |ratio: &f64| *ratio > 0.0 && (ratio - 1.0).abs() > self.distance.min(1.0) / 4.0;
+        let Some(ratio) = slope.filter(is_telling) else { return Ok(None) };
+        let estimate = ratio * self.solved.eta.get();
         // Twelve digits drop the fit's rounding, so that a round η is shown as one.
         let rounded = format!("{estimate:.11e}").parse().unwrap_or(estimate);
         let estimated = self.attempt(affinity, rounded, None)?;
-        let usual = self.usual_mistakes().into_iter().find(|(eta, _)| (eta / estimate - 1.0).abs() < SNAP);
-        let named = usual.map(|(eta, formula)| self.attempt(affinity, eta, Some(formula))).transpose()?.flatten();
+        let usual = self.usual_mistakes().into_iter().find(|(scale, _)| (scale / estimate - 1.0).abs() < SNAP);
+        let named = usual.map(|(scale, formula)| self.attempt(affinity, scale, Some(formula))).transpose()?.flatten();
         let good_enough =
             estimated.as_ref().map_or(f64::INFINITY, |estimated| NAMED_ALLOWANCE * estimated.distance.high);
         Ok(named.filter(|named| named.distance.high <= good_enough).or(estimated))
     }
 
     /// An answer such as a permutation is the optimum for all small η, and has no cycle to give a slope.
-    fn smaller_eta(&self, affinity: &Affinity) -> Result<Option<Explanation>> {
+    fn smaller_scale(&self, affinity: &Affinity) -> Result<Option<Explanation>> {
         let (count, squares) =
             self.rows.entries().fold((0, 0.0), |(count, squares), (_, _, x)| (count + 1, squares + x * x));
         // ‖A*‖ does not fall as η does.
         if squares.sqrt() <= self.norm || count > self.solved.optimum.matrix().nonzeros() {
             return Ok(None);
         }
-        for (eta, formula) in self.usual_mistakes().into_iter().filter(|(eta, _)| *eta < self.solved.eta.get()) {
-            if let Some(explanation) = self.attempt(affinity, eta, Some(formula))? {
+        for (scale, formula) in self.usual_mistakes().into_iter().filter(|(scale, _)| *scale < self.solved.eta.get()) {
+            if let Some(explanation) = self.attempt(affinity, scale, Some(formula))? {
                 return Ok(Some(explanation));
             }
         }
         Ok(None)
     }
 
-    fn attempt(&self, affinity: &Affinity, eta: f64, formula: Option<&'static str>) -> Result<Option<Explanation>> {
+    fn attempt(&self, affinity: &Affinity, scale: f64, formula: Option<String>) -> Result<Option<Explanation>> {
         let (tolerance, monitor) = (bound_to_resolve(self.distance), self.monitor.quiet());
-        let solved = Eta::new(eta).map_err(Error::from).and_then(|eta| optimum(affinity, eta, tolerance, &monitor));
+        let solved = Eta::new(scale).map_err(Error::from).and_then(|eta| optimum(affinity, eta, tolerance, &monitor));
         match solved.map(|other| measure(&other, self.rows)) {
-            Ok(distance) => Ok(self.is_explained_at(distance.high).then_some(Explanation { eta, formula, distance })),
+            Ok(distance) => Ok(self.is_explained_at(distance.high).then_some(Explanation { scale, formula, distance })),
             Err(Error::Interrupted) => Err(Error::Interrupted),
-            // A guess that is out of range, or too large to solve, explains nothing.
+            // A guess that is out of range, infeasible, or too large to solve, explains nothing.
             Err(_) => Ok(None),
+        }
+    }
+
+    /// One for each change, and one for the scale if that is not the requested one.
+    fn diagnoses(&self, changes: &[Change], Explanation { scale, formula, distance }: &Explanation) -> Vec<Diagnosis> {
+        let mut found: Vec<(Fault, String)> = changes.iter().map(|&change| self.describe(change)).collect();
+        let ratio = scale / self.solved.eta.get();
+        if ratio != 1.0 {
+            let is_transport = self.solved.affinity.is_transport();
+            let fault = if is_transport { Fault::OtherReg { reg: *scale } } else { Fault::OtherEta { eta: *scale } };
+            let formula = formula.clone().unwrap_or_else(|| format!("{}·{}", factor(ratio), self.scale_name()));
+            found.push((fault, format!("for {formula} = {scale:?}")));
+        }
+        let together = if found.len() > 1 { "with the other changes named here, " } else { "" };
+        let diagnosis = |(fault, problem)| Diagnosis {
+            fault,
+            message: format!("{together}this is the optimum {problem} (its distance from that is {distance})"),
+        };
+        let is_doubtful =
+            changes.iter().any(|change| matches!(change, Change::Marginals(sums) if sums.may_be_unconverged));
+        let unconverged = (is_doubtful && found.len() == 1).then(|| self.feasibility());
+        found.into_iter().map(diagnosis).chain(unconverged).collect()
+    }
+
+    /// The fault, and the end of the sentence "this is the optimum".
+    fn describe(&self, change: Change) -> (Fault, String) {
+        let is_transport = self.solved.affinity.is_transport();
+        let (input, answer) = if is_transport { ("M", "P") } else { ("K", "A") };
+        match change {
+            Change::Sign if is_transport => (Fault::WrongSign, "for -M, as if M held affinities and not costs".into()),
+            Change::Sign => (Fault::WrongSign, "for -K, as if K held costs and not affinities".into()),
+            Change::Marginals(sums) => (Fault::OtherMarginals, format!("for {}", sums.description)),
+            Change::Diagonal(mode) => {
+                let what = match mode {
+                    Diagonal::Keep => format!("{input}'s diagonal kept"),
+                    Diagonal::Zero => format!("{input}'s diagonal set to zero"),
+                    Diagonal::Forbid => format!("{answer}'s diagonal forced to zero"),
+                };
+                (Fault::OtherDiagonal, format!("with {what}, as under --diagonal {}", mode.name()))
+            }
         }
     }
 }
 
-impl Explanation {
-    fn diagnosis(&self, requested: f64) -> Diagnosis {
-        let formula = self.formula.map_or_else(|| format!("{:.6}·eta", self.eta / requested), String::from);
-        let message =
-            format!("this is the optimum for {formula} = {:?} (its distance from that is {})", self.eta, self.distance);
-        Diagnosis { fault: Fault::OtherEta { eta: self.eta }, message }
-    }
-}
-
-fn other_diagonal(mode: Diagonal, distance: Distance) -> Diagnosis {
-    let what = match mode {
-        Diagonal::Keep => "K's diagonal kept",
-        Diagonal::Zero => "K's diagonal set to zero",
-        Diagonal::Forbid => "A's diagonal forced to zero",
-    };
-    let message = format!(
-        "this is the optimum with {what}, as under --diagonal {} (its distance from that is {distance})",
-        mode.name()
-    );
-    Diagnosis { fault: Fault::OtherDiagonal, message }
+/// Six decimals show a factor near 1, but nothing of a tiny one.
+fn factor(ratio: f64) -> String {
+    const LEAST_PLAIN: f64 = 1e-3;
+    if ratio < LEAST_PLAIN { format!("{ratio:.3e}") } else { format!("{ratio:.6}") }
 }

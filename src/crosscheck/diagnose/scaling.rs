@@ -1,9 +1,10 @@
 //! Answers from Sinkhorn's iteration: K, or exp(K/ε), with its rows and columns rescaled.
 
 use super::fit::Fit;
-use super::{Diagnosis, Fault, Suspect};
-use crate::Result;
+use super::{Diagnosis, Fault, NEARER, Suspect};
+use crate::crosscheck::rows::Rows;
 use crate::plot::short;
+use crate::{Matrix, Result};
 
 /// The forest ends by taking every positive entry that has not underflowed.
 const SHARES: [f64; 4] = [0.1, 1e-3, 1e-12, 1e-290];
@@ -12,54 +13,77 @@ const AGREEMENT: f64 = 1e-4;
 /// The iteration leaves the rows or the columns at least this near their sums. A solver that never moved from a
 /// multiple of K does not.
 const LEVELLED: f64 = 0.1;
+/// If the optimum is a scaling too, to within this share of the candidate's distance, then being one is no fault.
+const OPTIMUM_SHARE: f64 = 0.5;
+
+/// The matrix whose rows and columns are rescaled.
+#[derive(Clone, Copy, PartialEq)]
+enum Scaled {
+    Affinity,
+    Exponential,
+}
 
 impl Suspect<'_> {
-    pub(super) fn scaling(&self, sums: &[f64]) -> Result<Option<Diagnosis>> {
-        let n = self.rows.n;
-        let is_levelled = |side: &[f64]| side.iter().all(|sum| (sum / n as f64 - 1.0).abs() <= LEVELLED);
-        if n == 1 || !sums.chunks(n).any(is_levelled) {
+    pub(super) fn scaling(&self) -> Result<Option<Diagnosis>> {
+        let (sums, is_transport) = (&self.sums, self.solved.affinity.is_transport());
+        if !sums.sides.iter().any(|side| sums.worst_miss(side).1 <= LEVELLED) {
             return Ok(None);
         }
-        let (affinity, monitor) = (self.solved.affinity, self.monitor);
-        let fit =
-            |x: &dyn Fn(f64) -> f64| Fit::new(self.rows, &SHARES, |i, j, a| [x(affinity.entry(i, j)), a.ln()], monitor);
-        let eta = self.solved.eta.get();
-        let scaled = if self.is_rebuilt(&fit(&f64::ln)?, &f64::ln, 1.0)? {
-            "K".to_owned()
-        } else {
-            let entropic = fit(&|k| k / eta)?;
-            // A 2 × 2 matrix has one cycle, which some ε always fits.
-            match entropic.slope.filter(|_| n > 2) {
-                Some(slope) if self.is_rebuilt(&entropic, &|k| k / eta, slope)? => {
-                    format!("exp(K/{})", short(eta / slope))
-                }
-                _ => return Ok(None),
+        let optimum = Matrix::from(self.solved.optimum.matrix());
+        let optimum = Rows { candidate: &optimum, scale: 1.0 };
+        // Nobody scales the costs themselves.
+        for scaled in [Scaled::Affinity, Scaled::Exponential].into_iter().skip(usize::from(is_transport)) {
+            let Some(slope) = self.as_scaling(self.rows, scaled, self.distance * NEARER)? else { continue };
+            if self.as_scaling(optimum, scaled, self.distance * OPTIMUM_SHARE)?.is_some() {
+                return Ok(None);
             }
-        };
-        let message = format!(
-            "this is {scaled} with its rows and columns rescaled, as by Sinkhorn's iteration: \
-             a projection in KL divergence, not in the Frobenius norm"
-        );
-        Ok(Some(Diagnosis { fault: Fault::ScalingNotProjection, message }))
+            let name = match scaled {
+                Scaled::Affinity => "K".to_owned(),
+                Scaled::Exponential => {
+                    format!("exp({}/{})", if is_transport { "-M" } else { "K" }, short(self.solved.eta.get() / slope))
+                }
+            };
+            let message = format!(
+                "this is {name} with its rows and columns rescaled, as by Sinkhorn's iteration: \
+                 a projection in KL divergence, not in the Frobenius norm"
+            );
+            return Ok(Some(Diagnosis { fault: Fault::ScalingNotProjection, message }));
+        }
+        Ok(None)
     }
 
-    /// Whether exp(r_i + c_j + slope·x(K_ij)) gives back the candidate, on every pair.
-    fn is_rebuilt(&self, fit: &Fit, x: &dyn Fn(f64) -> f64, slope: f64) -> Result<bool> {
-        let (affinity, n) = (self.solved.affinity, self.rows.n);
-        let norm = self.rows.entries().map(|(_, _, a)| a * a).sum::<f64>().sqrt();
-        let mut allowance = (norm * AGREEMENT.min(self.distance * super::NEARER)).powi(2);
-        for i in 0..n {
+    /// The slope at which exp(r_i + c_j + slope·x_ij) gives back `rows` on every pair, to within `distance`.
+    fn as_scaling(&self, rows: Rows, scaled: Scaled, distance: f64) -> Result<Option<f64>> {
+        let (affinity, [m, n]) = (self.solved.affinity, rows.shape());
+        let is_weightless = |node: usize| self.sums.required[node] == 0.0;
+        let x = |i: usize, j: usize| match scaled {
+            _ if !affinity.allows(i, j) || is_weightless(i) || is_weightless(m + j) => f64::NEG_INFINITY,
+            Scaled::Affinity => affinity.entry(i, j).ln(),
+            Scaled::Exponential => affinity.entry(i, j) / self.solved.eta.get(),
+        };
+        let fit = Fit::new(rows, &SHARES, |i, j, entry| [x(i, j), entry.ln()], self.monitor)?;
+        let slope = match fit.slope {
+            _ if scaled == Scaled::Affinity => 1.0,
+            // Some ε always fits a single cycle.
+            Some(slope) if slope > 0.0 && fit.cycles > 1 => slope,
+            _ => return Ok(None),
+        };
+
+        let norm = rows.entries().map(|(_, _, entry)| entry * entry).sum::<f64>().sqrt();
+        let mut allowance = (norm * AGREEMENT.min(distance)).powi(2);
+        for i in 0..m {
             self.monitor.poll()?;
             for j in 0..n {
-                let x = if affinity.diagonal().allows(i, j) { x(affinity.entry(i, j)) } else { f64::NEG_INFINITY };
-                let rebuilt =
-                    if x == f64::NEG_INFINITY { 0.0 } else { fit.predict(i, j, x, slope).map_or(f64::NAN, f64::exp) };
-                allowance -= (rebuilt - self.rows.get(i, j)).powi(2);
+                let rebuilt = match x(i, j) {
+                    f64::NEG_INFINITY => 0.0,
+                    x => fit.predict(i, j, x, slope).map_or(f64::NAN, f64::exp),
+                };
+                allowance -= (rebuilt - rows.get(i, j)).powi(2);
             }
             if !(allowance.is_finite() && allowance > 0.0) {
-                return Ok(false);
+                return Ok(None);
             }
         }
-        Ok(true)
+        Ok(Some(slope))
     }
 }

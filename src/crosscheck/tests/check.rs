@@ -2,24 +2,12 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{right, solved};
+use super::{case, faults, judged, right, solved};
 use crate::checker::float::Candidate;
-use crate::crosscheck::cases::{Problem, select};
-use crate::crosscheck::{Check, CheckOptions, Fault, Verdict, check};
+use crate::crosscheck::cases::select;
+use crate::crosscheck::{CheckOptions, Fault, Verdict, check};
 use crate::formats::{ReadOptions, read_matrix};
 use crate::{Affinity, Diagonal, Eta, RowSum, Sparse};
-
-fn problem(id: &str) -> Problem {
-    select(&[id.into()], false).unwrap().remove(0).problem
-}
-
-fn judged(problem: &Problem, a: &[f64], options: &CheckOptions) -> Check {
-    check(&problem.affinity().unwrap(), problem.eta, Candidate::Dense(a), options).unwrap()
-}
-
-fn faults(result: &Check) -> Vec<Fault> {
-    result.diagnoses.iter().map(|diagnosis| diagnosis.fault).collect()
-}
 
 #[derive(Deserialize)]
 struct Recorded {
@@ -58,7 +46,7 @@ fn real_answers_of_other_solvers_get_their_recorded_distance() {
 
 #[test]
 fn each_convention_is_recognised_and_a_forced_one_is_held_to() {
-    let problem = problem("basic-random-n13-t1");
+    let problem = case("basic-random-n13-t1");
     for row_sum in RowSum::ALL {
         let a: Vec<f64> = right(&problem).iter().map(|a| a / row_sum.divisor(13)).collect();
         let result = judged(&problem, &a, &CheckOptions::default());
@@ -70,7 +58,7 @@ fn each_convention_is_recognised_and_a_forced_one_is_held_to() {
 
 #[test]
 fn the_worst_entry_is_named_in_dense_and_sparse_answers() {
-    let problem = problem("basic-random-n13-t1");
+    let problem = case("basic-random-n13-t1");
     let optimum = right(&problem);
     let (zero, positive) = (optimum.iter().rposition(|&a| a == 0.0), optimum.iter().position(|&a| a > 1.0));
     for (at, found) in [(zero.unwrap(), 0.5), (positive.unwrap(), 0.0)] {
@@ -88,7 +76,7 @@ fn the_worst_entry_is_named_in_dense_and_sparse_answers() {
 
 #[test]
 fn any_other_eta_is_recovered() {
-    let problem = problem("clusters-subspaces-n60-t2");
+    let problem = case("clusters-subspaces-n60-t2");
     for factor in [0.013, 0.77, 1.001, 31.0] {
         let result = judged(&problem, &solved(&problem, factor, Diagonal::Keep), &CheckOptions::default());
         let [Fault::OtherEta { eta }] = faults(&result)[..] else { panic!("{result}") };
@@ -98,7 +86,7 @@ fn any_other_eta_is_recovered() {
 
 #[test]
 fn two_mistakes_at_once_are_both_named() {
-    let problem = problem("clusters-subspaces-n60-t2");
+    let problem = case("clusters-subspaces-n60-t2");
     let result = judged(&problem, &solved(&problem, 0.5, Diagonal::Forbid), &CheckOptions::default());
     assert_eq!(faults(&result), [Fault::OtherDiagonal, Fault::OtherEta { eta: problem.eta.get() / 2.0 }]);
 }
@@ -122,12 +110,9 @@ fn no_story_is_told_about_an_arbitrary_answer() {
 
 #[test]
 fn a_tolerance_below_what_floats_can_prove_is_undecided() {
-    let problem = problem("basic-random-n13-t1");
-    let a = crate::crosscheck::vectors::vector(
-        select(std::slice::from_ref(&problem.id), false).unwrap().remove(0),
-        &Default::default(),
-    );
-    let result =
-        judged(&problem, &a.unwrap().0.a.concat(), &CheckOptions { tolerance: 1e-17, ..CheckOptions::default() });
+    let problem = case("basic-random-n13-t1");
+    let (vector, _) = crate::crosscheck::vectors::vector(&problem, &Default::default()).unwrap();
+    let options = CheckOptions { tolerance: 1e-17, ..CheckOptions::default() };
+    let result = judged(&problem, &vector.optimum.concat(), &options);
     assert_eq!((result.verdict, faults(&result)), (Verdict::Undecided, vec![]));
 }

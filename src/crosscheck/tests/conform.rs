@@ -1,14 +1,10 @@
 use std::collections::HashSet;
 
-use super::{right, solved};
+use super::{case, right, run, solved};
 use crate::Diagonal;
 use crate::RowSum;
-use crate::crosscheck::cases::{self, Case, NON_SYMMETRIC, Problem};
-use crate::crosscheck::{CaseVerdict, ConformOptions, Conformance, Counts, Reason, Reply, Verdict, conform};
-
-fn run(cases: &[Case], solver: impl Fn(&Problem) -> Vec<f64>) -> Conformance {
-    conform(cases, |problem| Ok(Reply::Matrix(solver(problem))), &ConformOptions::default()).unwrap()
-}
+use crate::crosscheck::cases::{self, Case, NON_SYMMETRIC, Problem, Selection};
+use crate::crosscheck::{CaseVerdict, ConformOptions, Counts, Reason, Reply, Verdict, conform};
 
 fn small_cases() -> Vec<Case> {
     cases::all().into_iter().filter(|case| case.problem.n() <= 13).collect()
@@ -19,10 +15,16 @@ fn small_cases() -> Vec<Case> {
 fn cases_are_permanent() {
     let line = |case: &Case| {
         let mut checksum = flate2::Crc::new();
-        case.problem.k.concat().iter().chain([&case.problem.eta.get()]).for_each(|x| checksum.update(&x.to_le_bytes()));
+        let Problem { k, eta, weights, .. } = &case.problem;
+        let numbers = [k.concat(), vec![eta.get()], weights.as_ref().map(|sides| sides.concat()).unwrap_or_default()];
+        numbers.concat().iter().for_each(|x| checksum.update(&x.to_le_bytes()));
         format!("{:08x} {}", checksum.sum(), case.problem.id)
     };
-    let lines: Vec<String> = cases::all().iter().map(line).collect();
+    let generated = [false, true].map(|transport| {
+        let only = [if transport { "transport-random" } else { "random" }.to_owned()];
+        Selection { transport, non_symmetric: !transport, random: 20, seed: 0, only: &only }.cases().unwrap()
+    });
+    let lines: Vec<String> = [cases::all(), cases::transport(), generated.concat()].concat().iter().map(line).collect();
     assert!(lines.iter().eq(include_str!("cases.txt").lines()), "the cases are now:\n{}", lines.join("\n"));
 }
 
@@ -30,7 +32,7 @@ fn cases_are_permanent() {
 fn cases_are_distinct_and_symmetric_unless_asked() {
     let all = cases::all();
     assert_eq!(all.iter().map(|case| &case.problem.id).collect::<HashSet<_>>().len(), all.len());
-    assert!(cases::select(&[], false).unwrap().len() >= 150);
+    assert_eq!(cases::select(&[], false).unwrap().len(), 150);
     for Case { family, hunts, problem: Problem { id, k, .. } } in &all {
         let is_symmetric = (0..k.len()).all(|i| (0..i).all(|j| k[i][j] == k[j][i]));
         assert_eq!(is_symmetric, family != NON_SYMMETRIC, "{id}");
@@ -41,9 +43,8 @@ fn cases_are_distinct_and_symmetric_unless_asked() {
 #[test]
 fn boundary_cases_are_on_their_boundaries() {
     let support = |id: String| {
-        let case = cases::select(&[id], false).unwrap().remove(0);
-        let (vector, _) = crate::crosscheck::vectors::vector(case, &Default::default()).unwrap();
-        vector.a.concat().iter().filter(|&&a| a > 0.0).count()
+        let (vector, _) = crate::crosscheck::vectors::vector(&case(&id), &Default::default()).unwrap();
+        vector.optimum.concat().iter().filter(|&&a| a > 0.0).count()
     };
     for name in ["blocks-2-2", "blocks-4-4-8", "blocks-2-2-4-8-16", "cycle", "identity", "dense"] {
         let [below, at, above] = ["below", "at", "above"].map(|side| support(format!("boundary-{name}-{side}")));
@@ -118,7 +119,7 @@ fn one_convention_holds_for_the_whole_run() {
         let divisor = if problem.n() == 5 { 1.0 } else { problem.n() as f64 };
         right(problem).iter().map(|a| a / divisor).collect()
     });
-    assert_eq!(result.row_sum, RowSum::One);
+    assert_eq!(result.row_sum, Some(RowSum::One));
     assert!(result.cases.iter().all(|case| (case.verdict == CaseVerdict::Wrong) == (case.n == 5)), "{result}");
 }
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::crosscheck::cases::Case;
-use crate::crosscheck::{Conformance, Counts, FORMAT, MAX_FAILURES};
+use crate::crosscheck::{Conformance, Counts, FORMAT, MAX_FAILURES, TRANSPORT_FORMAT};
 use crate::formats::{ResultFolder, json_line};
 use crate::report::crosscheck::{conform_page, junit};
 use crate::{Monitor, Result};
@@ -80,7 +80,8 @@ impl Folder {
 
 /// The files of the run that `folder` holds, if it holds one. Each must be listed, and must still look like ours.
 fn earlier_files(folder: &ResultFolder) -> Vec<String> {
-    let Some(earlier) = folder.read_json::<Earlier>(JSON).filter(|earlier| earlier.format == FORMAT) else {
+    let is_known = |earlier: &Earlier| (FORMAT..=TRANSPORT_FORMAT).contains(&earlier.format);
+    let Some(earlier) = folder.read_json(JSON).filter(is_known) else {
         return Vec::new();
     };
     let is_listed = |name: &String| earlier.files.as_ref().is_none_or(|files| files.contains(name));

@@ -13,14 +13,14 @@ pub use folder::PAGE;
 
 use self::folder::Folder;
 use super::check::Judging;
-use crate::crosscheck::cases::{self, Case, NON_SYMMETRIC, Problem};
+use crate::crosscheck::cases::{Case, NON_SYMMETRIC, Problem, Selection};
 use crate::crosscheck::{AnswerFolder, ConformOptions, Conformance, Program, Reply, conform};
 use crate::{Error, Monitor, Result, memory};
 
 /// How long a program may take over each reply, unless the user says otherwise.
 pub const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
-/// A case's text is held with K, the answer and the optimum, so it may fill only this fraction of the memory.
-const CASE_SHARE: usize = 8;
+/// A case's text is held with its parsed form, K, the answer and the optimum, so it may fill only this fraction of the memory.
+const CASE_SHARE: usize = 16;
 
 /// The solver under test.
 pub enum Solver<'a> {
@@ -60,10 +60,8 @@ impl Solver<'_> {
 pub struct Request<'a> {
     /// How the answers are judged.
     pub judging: Judging,
-    /// The ids of the cases or families to run. If it is empty, all are run.
-    pub only: &'a [String],
-    /// Whether to run the cases whose K is not symmetric too.
-    pub non_symmetric: bool,
+    /// Which of our cases to run.
+    pub selection: Selection<'a>,
     /// The user's own case, to run instead: the path of a JSON file, or the JSON itself.
     pub case: Option<&'a str>,
     /// Whether to look for smaller versions of the first failures.
@@ -98,7 +96,7 @@ pub fn run(solver: &Solver, request: &Request, monitor: &Monitor) -> Result<Conf
         }
         Solver::Answers(path) => {
             let answers = AnswerFolder::open(path)?;
-            if !request.non_symmetric && request.only.is_empty() {
+            if !request.selection.non_symmetric && request.selection.only.is_empty() {
                 // An answer to a non-symmetric case opts in to that case.
                 cases.retain(|case| case.family != NON_SYMMETRIC || answers.has_answer(&case.problem));
             }
@@ -114,16 +112,23 @@ pub fn run(solver: &Solver, request: &Request, monitor: &Monitor) -> Result<Conf
 }
 
 fn cases(request: &Request, is_offline: bool) -> Result<Vec<Case>> {
+    let selection @ Selection { transport, non_symmetric, random, only, .. } = request.selection;
+    if is_offline && random > 0 {
+        return Err(Error::input("random needs a solver to ask, so it cannot be used with answers"));
+    }
     let Some(case) = request.case else {
-        return cases::select(request.only, request.non_symmetric || is_offline);
+        return Selection { non_symmetric: non_symmetric || is_offline && !transport, ..selection }.cases();
     };
-    if !request.only.is_empty() || request.non_symmetric || is_offline {
-        return Err(Error::input("case cannot be used with only, non_symmetric or answers"));
+    if !only.is_empty() || non_symmetric || random > 0 || is_offline {
+        return Err(Error::input("case cannot be used with only, non_symmetric, random or answers"));
     }
     let case = match request.case_file() {
         Some(path) => read_case(path).map_err(|error| error.in_file(path))?,
         None => Case::from_json(case)?,
     };
+    if transport && !case.problem.is_transport() {
+        return Err(Error::input("the case has eta, so it is no transport problem"));
+    }
     Ok(vec![case])
 }
 

@@ -7,8 +7,8 @@ use super::folder::failure_file;
 use crate::crosscheck::{Conformance, Failure};
 use crate::{Error, Result};
 
-/// Without a folder to save it in, a case of at most this size is spelled out in its command.
-const MAX_INLINE: usize = 8;
+/// Without a folder to save it in, a case with at most this many pairs is spelled out in its command.
+const MAX_INLINE: usize = 64;
 
 /// Gives each failure the command that asks `program` that case alone, and judges it as this run did.
 pub(super) fn add_commands(
@@ -19,7 +19,8 @@ pub(super) fn add_commands(
     timeout: f64,
 ) -> Result<()> {
     let Conformance { row_sum, tolerance, .. } = *result;
-    let settings = format!("conform --row-sum {row_sum} --tol {tolerance:e} --timeout {timeout} --no-shrink");
+    let problem = row_sum.map_or("--transport".to_owned(), |row_sum| format!("--row-sum {row_sum}"));
+    let settings = format!("conform {problem} --tol {tolerance:e} --timeout {timeout} --no-shrink");
     for (number, failure) in (1..).zip(&mut result.failures) {
         let (option, value) = selection(failure, number, request)?;
         let mut words = vec![dsverify];
@@ -36,7 +37,7 @@ fn selection(failure: &Failure, number: usize, request: &Request) -> Result<(&'s
     Ok(match (request.case, request.out) {
         (Some(case), _) => ("--case", case.to_owned()),
         (None, Some(out)) => ("--case", out.join(failure_file(number)).display().to_string()),
-        (None, None) if failure.is_shrunk && problem.n() <= MAX_INLINE => {
+        (None, None) if failure.is_shrunk && failure.result.pairs() <= MAX_INLINE => {
             ("--case", serde_json::to_string(problem).map_err(Error::input)?)
         }
         (None, None) => ("--only", failure.from.clone()),

@@ -20,6 +20,7 @@ pub fn check_page(result: &Check, pictures: &[Plot], input: &str, candidate: &st
     let (distance, worst) = (result.distance.to_string(), result.worst_entry.map(|entry| entry.to_string()));
     let context = json!({
         "result": result, "colour": colour, "distance": distance, "worst": worst,
+        "setting": result.setting(), "value": result.value_finding(),
         "pictures": pictures, "input": input, "candidate": candidate,
     });
     render(include_str!("check.html"), &context)
@@ -53,7 +54,7 @@ fn case(result: &CaseResult) -> Value {
     };
     let status = result.no_answer.as_ref().map_or_else(|| json!(result.verdict), |none| json!(none.reason));
     json!({
-        "id": result.id, "family": result.family, "hunts": result.hunts, "n": result.n, "seconds": result.seconds,
+        "id": result.id, "family": result.family, "hunts": result.hunts, "seconds": result.seconds,
         "status": status, "colour": colour, "symptom": result.symptom(), "findings": result.findings(),
     })
 }
@@ -61,19 +62,29 @@ fn case(result: &CaseResult) -> Value {
 fn failure(failure: &Failure) -> Value {
     let Failure { from, is_shrunk, answer, expected, result, replay, .. } = failure;
     let problem = &failure.case.problem;
-    let named = [("K", Some(&problem.k)), ("The optimum", Some(expected)), ("The answer", answer.as_ref())];
-    let shown = named.into_iter().filter_map(|(title, rows)| Some(matrix(title, rows?)));
+    let (costs, weights) = (problem.costs(), problem.weights.clone().map(|sides| sides.map(|side| vec![side])));
+    let given = match &weights {
+        Some([a, b]) => vec![("The costs", &costs), ("a", a), ("b", b)],
+        None => vec![("K", &problem.k)],
+    };
+    let answers = [("The optimum", expected)].into_iter().chain(answer.iter().map(|answer| ("The answer", answer)));
+    let is_large = problem.shape().into_iter().any(|length| length > MAX_TABLE);
+    let shown = given
+        .into_iter()
+        .chain(answers)
+        .map(|(title, rows)| if is_large { picture(title, rows) } else { table(title, rows) });
     json!({
-        "from": from, "is_shrunk": is_shrunk, "eta": format!("{:?}", problem.eta.get()), "case": case(result),
+        "from": from, "is_shrunk": is_shrunk, "posed": problem.posed().to_string(), "case": case(result),
         "worst": result.worst_entry.map(|entry| entry.to_string()), "matrices": shown.collect::<Value>(), "replay": replay,
     })
 }
 
-fn matrix(title: &str, rows: &[Vec<f64>]) -> Value {
-    if rows.len() > MAX_TABLE {
-        let entries = rows.iter().enumerate().flat_map(|(i, row)| row.iter().enumerate().map(move |(j, &x)| (i, j, x)));
-        return json!({ "plot": Plot::matrix(title, rows.len(), entries.filter(|entry| entry.2.is_finite())) });
-    }
+fn picture(title: &str, rows: &[Vec<f64>]) -> Value {
+    let entries = rows.iter().enumerate().flat_map(|(i, row)| row.iter().enumerate().map(move |(j, &x)| (i, j, x)));
+    json!({ "plot": Plot::rectangle(title, [rows.len(), rows[0].len()], entries) })
+}
+
+fn table(title: &str, rows: &[Vec<f64>]) -> Value {
     let seven_digits = |x: &f64| format!("{:?}", format!("{x:.6e}").parse().unwrap_or(*x));
     let cells: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(seven_digits).collect()).collect();
     json!({ "title": title, "cells": cells })

@@ -106,8 +106,8 @@ fn reply_in(line: &OutputLine, problem: &Problem) -> Option<Reply> {
     // A progress bar may have been drawn on the same line.
     let text = line.text.trim_ascii().rsplit(|&byte| byte == b'\r').next()?;
     if !line.is_cut {
-        return Reply::from_json(text, &problem.id);
+        return Reply::from_json(text, problem);
     }
-    means_to_answer(&String::from_utf8_lossy(text))
+    means_to_answer(&String::from_utf8_lossy(text), problem)
         .then(|| Reply::none(Reason::Garbage, "the reply is longer than 16 MB"))
 }

@@ -1,0 +1,44 @@
+//! Which problem an answer was judged for, in the terms that its user has.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::Eta;
+
+/// The size and the scale of a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Posed {
+    /// DS-D(K, η).
+    DoublyStochastic {
+        /// The size of K.
+        n: usize,
+        /// The scaling parameter.
+        eta: Eta,
+    },
+    /// A transport problem.
+    Transport {
+        /// The number of rows.
+        m: usize,
+        /// The number of columns.
+        n: usize,
+        /// The regulariser.
+        reg: Eta,
+    },
+}
+
+impl Posed {
+    pub(super) fn new([m, n]: [usize; 2], scale: Eta, is_transport: bool) -> Self {
+        if is_transport { Self::Transport { m, n, reg: scale } } else { Self::DoublyStochastic { n, eta: scale } }
+    }
+}
+
+impl fmt::Display for Posed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::DoublyStochastic { n, eta } => write!(f, "n = {n}, eta = {:?}", eta.get()),
+            Self::Transport { m, n, reg } => write!(f, "{m} × {n}, reg = {:?}", reg.get()),
+        }
+    }
+}
