@@ -85,7 +85,8 @@ impl<'a> Rows<'a> {
         Some(Entry { found: worst.found / self.scale, expected: worst.expected / self.scale, ..worst })
     }
 
-    /// ‖C − B‖_F², where B has the entries of `other` column by column, laid out row by row. A square B is the transpose.
+    /// ‖C − B‖_F², where B has the entries of `other` column by column, laid out row by row.
+    /// A square B is the transpose.
     pub fn squares_from_other_order(self, other: &Sparse<f64>) -> f64 {
         let [m, n] = self.shape();
         let theirs = |at: usize| other.get(at % m, at / m).copied().unwrap_or(0.0);

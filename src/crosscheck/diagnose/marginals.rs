@@ -3,7 +3,7 @@
 //! Whatever a dual solver returns is the optimum for its own sums, however early it stops. So other weights are blamed
 //! only if the sums look like weights that somebody chose.
 
-use super::sums::Sums;
+use super::sums::{Side, Sums};
 use super::{Diagnosis, Fault, Suspect};
 use crate::crosscheck::distance::measure;
 use crate::crosscheck::rows::Rows;
@@ -20,7 +20,7 @@ const NEARER_TO_PATTERN: f64 = 2e-3;
 pub struct ChosenSums {
     /// What they are, as the end of "the optimum for".
     pub description: String,
-    /// Whether a solver that stops early could have left them too.
+    /// Whether one side is right, as a solver that stalls may leave it. That is then the likelier story.
     pub may_be_unconverged: bool,
 }
 
@@ -72,17 +72,20 @@ impl Suspect<'_> {
 /// The name of the usual mistake that gives these sums.
 fn usual_weights(sums: &Sums, precision: f64) -> Option<&'static str> {
     let Sums { required, sides: [rows, columns], total, .. } = sums;
-    let fit = |weight: &dyn Fn(usize) -> f64| sums.sides.iter().all(|side| sums.distance(side, weight) <= precision);
-    let equal = |node: usize| sums.found_total() / if rows.contains(&node) { rows.len() } else { columns.len() } as f64;
+    let fits = |side: &Side, weight: &dyn Fn(usize) -> f64| sums.distance(side, weight) <= precision;
+    let both_fit = |weight: &dyn Fn(usize) -> f64| fits(rows, weight) && fits(columns, weight);
+    let is_right = |side: &Side| fits(side, &|node| required[node]);
+    let is_level = |side: &Side| fits(side, &|_| sums.found_total() / side.len() as f64);
+    // Equal sums are no sign where the required ones are equal too.
+    let is_levelled = |side: &Side| is_level(side) && required[side.clone()].windows(2).any(|pair| pair[0] != pair[1]);
     match () {
-        _ if fit(&|node| required[node] / total) => Some("the weights divided by their total"),
-        _ if rows.len() == columns.len() && fit(&|node| required[(node + rows.len()) % required.len()]) => {
+        _ if both_fit(&|node| required[node] / total) => Some("the weights divided by their total"),
+        _ if rows.len() == columns.len() && both_fit(&|node| required[(node + rows.len()) % required.len()]) => {
             Some("a and b exchanged")
         }
-        // Equal sums of any size are no sign if the required ones are equal too.
-        _ if fit(&equal) && sums.sides.iter().any(|side| required[side.clone()].windows(2).any(|w| w[0] != w[1])) => {
-            Some("equal weights")
-        }
+        _ if is_levelled(rows) && is_right(columns) => Some("equal weights in place of a"),
+        _ if is_levelled(columns) && is_right(rows) => Some("equal weights in place of b"),
+        _ if sums.sides.iter().all(is_level) && sums.sides.iter().any(is_levelled) => Some("equal weights"),
         _ => None,
     }
 }

@@ -178,7 +178,7 @@ impl Suspect<'_> {
         let is_doubtful =
             changes.iter().any(|change| matches!(change, Change::Marginals(sums) if sums.may_be_unconverged));
         let unconverged = (is_doubtful && found.len() == 1).then(|| self.feasibility());
-        found.into_iter().map(diagnosis).chain(unconverged).collect()
+        unconverged.into_iter().chain(found.into_iter().map(diagnosis)).collect()
     }
 
     /// The fault, and the end of the sentence "this is the optimum".

@@ -117,7 +117,8 @@ fn mistakes_are_named_alone_and_together() {
         (right(&swapped), vec![Fault::OtherMarginals]),
         (right(&negated(&swapped)), vec![Fault::WrongSign, Fault::OtherMarginals]),
         (right(&problem).iter().map(|p| 12.0 * p).collect(), vec![Fault::OtherMarginals]),
-        (right(&with_weights(&problem, |[a, b]| [a, equal(b)])), vec![Fault::OtherMarginals, Fault::Unconverged]),
+        (right(&with_weights(&problem, |[a, b]| [a, equal(b)])), vec![Fault::OtherMarginals]),
+        (right(&with_weights(&problem, |[a, _]| [a.clone(), a])), vec![Fault::Unconverged, Fault::OtherMarginals]),
     ] {
         let result = judged(&problem, &plan, &CheckOptions::default());
         assert_eq!(faults(&result), expected, "{result}");

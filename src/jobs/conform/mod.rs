@@ -19,7 +19,8 @@ use crate::{Error, Monitor, Result, memory};
 
 /// How long a program may take over each reply, unless the user says otherwise.
 pub const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
-/// A case's text is held with its parsed form, K, the answer and the optimum, so it may fill only this fraction of the memory.
+/// A case's text is held with its parsed form, K, the answer and the optimum, so it may fill only this fraction of the
+/// memory.
 const CASE_SHARE: usize = 16;
 
 /// The solver under test.
