@@ -103,13 +103,14 @@ fn names_match_weights_and_a_candidate_with_the_costs() {
 fn a_wrong_plan_or_value_is_diagnosed() {
     let folder = folder();
     folder.run(&format!("check m.csv right.csv {PROBLEM} --value {VALUE}")).exits(0);
+    folder.write("uneven.csv", "0.25\n0.75\n");
     folder.write("turned.csv", "0.25,0\n0.25,0.125\n0,0.375\n");
     folder.run("solve m.csv --reg 40 --a a.csv --b b.csv --out smooth.csv").exits(0);
     for (arguments, kind) in [
         (format!("right.csv {PROBLEM} --value 0.6875"), "wrong-value"),
         (format!("turned.csv {PROBLEM}"), "transposed"),
         (format!("smooth.csv {PROBLEM}"), "other-reg"),
-        ("right.csv --reg 2".to_owned(), "other-marginals"),
+        ("right.csv --reg 2 --a uneven.csv".to_owned(), "other-marginals"),
     ] {
         let result = folder.run(&format!("check m.csv {arguments} --html page.html --json")).exits(1).json();
         assert_eq!(result["diagnoses"][0]["kind"], kind, "{result}");

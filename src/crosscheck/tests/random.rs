@@ -65,7 +65,10 @@ fn a_generated_case_follows_from_its_id() {
     for selection in selections() {
         for case in generated(selection, 6, 7) {
             let only = std::slice::from_ref(&case.problem.id);
-            assert_eq!(Selection { only, non_symmetric: false, ..selection }.cases().unwrap(), [case.clone()]);
+            assert_eq!(
+                Selection { only, non_symmetric: false, ..selection }.cases().unwrap(),
+                std::slice::from_ref(&case)
+            );
         }
     }
     assert!(cases::select(&["random-07-1".into()], false).is_err());
