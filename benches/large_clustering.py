@@ -101,7 +101,17 @@ def ours(binary: Path, points: Array, truth: Array) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         file, out = Path(folder, "points.npy"), Path(folder, "labels.npy")
         np.save(file, points)
-        command = [binary, "cluster", file, "--kernel", "rbf", "--clusters", str(truth.max() + 1), "--out", out]
+        command: list[str | Path] = [
+            binary,
+            "cluster",
+            file,
+            "--kernel",
+            "rbf",
+            "--clusters",
+            str(truth.max() + 1),
+            "--out",
+            out,
+        ]
         start = children_seconds()
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return Run("defaults", children_seconds() - start, normalized_mutual_info_score(truth, np.load(out).ravel()))

@@ -63,7 +63,7 @@ pub struct Args {
     /// Weigh the embedding's rows by degree instead
     #[arg(long, conflicts_with = "unit_rows")]
     degree_weighted: bool,
-    /// How many times k-means starts
+    /// How many times k-means starts; with over 64 clusters it starts once
     #[arg(long, default_value_t = 10)]
     restarts: usize,
     /// The seed of the eigensolver and of k-means

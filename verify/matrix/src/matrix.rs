@@ -168,7 +168,10 @@ impl Matrix<'_> {
                 (0..rows.end).all(|j| rows.clone().all(|i| values[i * n + j] == values[j * n + i]))
             }),
             Self::Sparse(sparse) => {
-                (0..n).into_par_iter().all(|i| self.row(i).all(|(j, value)| sparse.get(j, i) == Some(&value)))
+                // If each entry above the diagonal has its image, and there are as many below, those are all.
+                let is_mirrored = |i: usize| self.row(i).all(|(j, value)| j < i || sparse.get(j, i) == Some(&value));
+                let surplus = |i: usize| self.row(i).map(|(j, _)| j.cmp(&i) as i64).sum::<i64>();
+                (0..n).into_par_iter().all(is_mirrored) && (0..n).into_par_iter().map(surplus).sum::<i64>() == 0
             }
         }
     }

@@ -70,9 +70,12 @@ pub fn recognise<'r, 'a>(mut parts: Parts<'r, 'a>, request: &Request, count_rows
     if request.purpose != Purpose::Points && evidence != Evidence::None {
         let rows = count_body(&parts)?;
         evidence = match (request.purpose, evidence) {
-            // Costs such as |i − j| start with a count, and nothing fixes their shape.
-            (Purpose::Costs, _) if !parts.are_floats_below(usize::from(parts.has_index)) => Evidence::None,
-            (Purpose::Costs, _) => Evidence::Some,
+            // Nothing fixes the shape of costs. Those such as |i − j| count along their first column too.
+            (Purpose::Costs, _) if parts.are_floats_below(usize::from(parts.has_index)) => Evidence::Some,
+            (Purpose::Costs, _) if !parts.has_index && parts.first_column_counts() => Evidence::None,
+            (Purpose::Costs, Evidence::Certain) => Evidence::Some,
+            (Purpose::Costs, Evidence::Strong) if rows >= MANY_ROWS => Evidence::Some,
+            (Purpose::Costs, _) => Evidence::None,
             // The first weight is often 0.
             (Purpose::Weights(_), _) if columns == 1 => Evidence::None,
             // A matrix that has its shape as it stands has no header to spare. Certain evidence also allows for totals.

@@ -16,6 +16,8 @@ pub const WORD: usize = u64::BITS as usize;
 pub const TILE_COLUMNS: usize = 512;
 /// Columns are read off a word this many at a time, for fewer branches.
 const UNROLLED: usize = 4;
+/// A word with this many bits set is worth searching for masked pairs.
+const CROWDED: u32 = 16;
 
 /// The memory that one thread reuses from tile to tile.
 pub struct Workspace {
@@ -225,8 +227,8 @@ pub fn prefetch(_entries: *const f64) {
     }
 }
 
-/// One bit for each of up to [`WORD`] entries, which are `sign` times the values. It is clear if the entry is valid and
-/// certainly below its floors.
+/// One bit for each of up to [`WORD`] entries, which are `sign` times the values. It is clear only if the entry is
+/// valid and certainly below its floors.
 #[inline(always)]
 pub fn unsettled(values: &[f64], sign: f64, row_floor: f64, column_floors: &[f64]) -> u64 {
     #[inline(always)]
@@ -234,14 +236,23 @@ pub fn unsettled(values: &[f64], sign: f64, row_floor: f64, column_floors: &[f64
         let mut word = 0;
         for (bit, (&value, &column_floor)) in values.iter().zip(column_floors).enumerate() {
             let k = sign * value;
-            let settled = (k < row_floor + column_floor) & ((k.abs() <= MAX_MAGNITUDE) | (k == f64::NEG_INFINITY));
+            let settled = (k < row_floor + column_floor) & (k.abs() <= MAX_MAGNITUDE);
             word |= u64::from(!settled) << bit;
         }
         word
     }
-    // A whole word has a known length, which lets the compiler unroll it.
-    match (values.first_chunk::<WORD>(), column_floors.first_chunk::<WORD>()) {
-        (Some(values), Some(column_floors)) => compare(values, sign, row_floor, column_floors),
+    // A whole word has a known length, and each branch a known sign, which lets the compiler unroll it.
+    let word = match (values.first_chunk::<WORD>(), column_floors.first_chunk::<WORD>()) {
+        (Some(values), Some(column_floors)) if sign > 0.0 => compare(values, 1.0, row_floor, column_floors),
+        (Some(values), Some(column_floors)) => compare(values, -1.0, row_floor, column_floors),
         _ => compare(values, sign, row_floor, column_floors),
+    };
+    if word.count_ones() < CROWDED {
+        return word;
     }
+    let mut masked = 0;
+    for (bit, &value) in values.iter().enumerate() {
+        masked |= u64::from(value == sign * f64::NEG_INFINITY) << bit;
+    }
+    word & !masked
 }

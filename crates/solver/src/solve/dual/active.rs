@@ -39,8 +39,12 @@ impl ActiveSet {
     }
 
     /// Each node's number of active pairs.
-    pub fn degrees(&self) -> impl Iterator<Item = usize> {
-        self.bands.iter().flat_map(|band| band.ends.windows(2).map(|ends| ends[1] - ends[0]))
+    pub fn degrees(&self) -> Vec<f64> {
+        let mut degrees = Vec::with_capacity(self.bands.len() * BAND);
+        for band in &self.bands {
+            degrees.extend(band.ends.iter().zip(&band.ends[1..]).map(|(start, end)| f64::from((end - start) as u32)));
+        }
+        degrees
     }
 
     #[inline]
@@ -57,7 +61,7 @@ impl ActiveSet {
     /// For each node of one side, writes the sum over its active neighbours of their `values`, which are the other side's.
     pub fn sum_neighbours(&self, graph: &Graph, side: Range<usize>, values: &[f64], sums: &mut [f64]) {
         let bands = self.bands[graph.place(side.start).0..].iter().zip(sums.chunks_mut(BAND));
-        run_on(self.total_degree / 4, bands, |(band, sums)| band.sum_neighbours(values, sums));
+        run_on(self.total_degree / 2, bands, |(band, sums)| band.sum_neighbours(values, sums));
     }
 }
 

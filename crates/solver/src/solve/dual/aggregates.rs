@@ -24,7 +24,7 @@ impl Aggregates {
         let (of_nodes, count) = gather(graph, active);
         let mut grounds = vec![0.0; count];
         for ((&aggregate, entry), degree) in of_nodes.iter().zip(diagonal).zip(active.degrees()) {
-            grounds[aggregate as usize] += (entry - degree as f64).max(0.0);
+            grounds[aggregate as usize] += (entry - degree).max(0.0);
         }
         let factor = Cholesky::new(&between(graph, active, &of_nodes, count), grounds);
         Self { of_nodes, factor, scratch: [vec![0.0; count], vec![0.0; count]] }

@@ -142,9 +142,9 @@ impl<U: Unlisted> Iterate<U> {
 
     /// The largest residual. That of a heavy node counts as a share of its weight.
     pub fn worst(&self) -> f64 {
-        let shares =
-            self.residual.iter().zip(self.masses.weights()).map(|(r, &w)| r.abs() / if w > 1.0 { w } else { 1.0 });
-        shares.fold(0.0, |worst, share| if share > worst { share } else { worst })
+        let nodes = self.residual.iter().zip(self.masses.weights());
+        nodes
+            .fold(0.0, |worst, (r, &weight)| if r.abs() > worst { worst.max(r.abs() / weight.max(1.0)) } else { worst })
     }
 
     /// The size of rounding errors in the residual.
@@ -176,8 +176,8 @@ impl<U: Unlisted> Iterate<U> {
                 relax(&self.graph, self.masses.weights(), t, &mut self.heights);
                 self.evaluate(t);
             }
-            // Where every node has several pairs, a symmetric graph seldom has a bipartite component.
-            let may_slide = self.graph.is_bipartite() || was_short || self.active.degrees().any(|degree| degree <= 2);
+            // Until a step falls short, the bipartite components of a symmetric graph are taken to be balanced.
+            let may_slide = self.graph.is_bipartite() || was_short || self.active.degrees().contains(&0.0);
             let right =
                 if is_local && may_slide { self.balance(t, precision.max(noise)) } else { Some(self.residual.clone()) };
             let Some(right) = right else { return Ok(Descent { stop: Stop::BelowFloors, steps }) };
@@ -207,7 +207,7 @@ impl<U: Unlisted> Iterate<U> {
 
     /// The step in units of t. Shrinking the linear system's residual below `sufficient` of itself is wasted.
     fn newton_step(&mut self, right: Vec<f64>, ridge: f64, sufficient: f64, monitor: &Monitor) -> Result<Vec<f64>> {
-        let mut diagonal: Vec<f64> = self.active.degrees().map(|degree| degree as f64 + ridge).collect();
+        let mut diagonal: Vec<f64> = self.active.degrees().into_iter().map(|degree| degree + ridge).collect();
         self.unlisted.add_curvatures(&mut diagonal);
         let typical = (dot(&right, &right) / self.heights.len() as f64).sqrt();
         let accuracy = (SHARE_OF_SQUARE * typical).max(sufficient).min(ROUGHEST_SOLVE);

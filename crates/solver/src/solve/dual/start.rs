@@ -205,7 +205,9 @@ impl<'a> Estimator<'a> {
             let lowest = least_sampled_entry(self.affinity) / 2.0;
             duals.iter_mut().zip(&thresholds).for_each(|(dual, row)| *dual = dual.max(lowest.min(row.value)));
             // A loop cannot hold more than its row's whole mass.
-            for (i, dual) in duals.iter_mut().enumerate().filter(|(i, _)| self.affinity.diagonal().allows(*i, *i)) {
+            for (i, dual) in
+                duals.iter_mut().enumerate().filter(|(i, _)| thresholds[*i].sampled().contains(&(*i as u32)))
+            {
                 *dual = dual.max((self.affinity.entry(i, i) - t * weights[i]) / 2.0);
             }
         } else {
@@ -280,7 +282,7 @@ pub fn is_worth_keeping(affinity: &Affinity) -> bool {
 
 fn least_sampled_entry(affinity: &Affinity) -> f64 {
     let n = affinity.n() as u64;
-    let drawn = (0..n.min(SAMPLED_ENTRIES)).map(|draw| [scramble(2 * draw) % n, scramble(2 * draw + 1) % n]);
+    let drawn = (0..(n / 4).min(SAMPLED_ENTRIES)).map(|draw| [scramble(2 * draw) % n, scramble(2 * draw + 1) % n]);
     drawn.map(|[i, j]| affinity.entry(i as usize, j as usize)).fold(0.0, f64::min)
 }
 
