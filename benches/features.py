@@ -13,11 +13,13 @@ import scipy.io
 from command import binary, duration, print_heading, print_row, print_title, run
 from inputs import Array, abs_inner, labels_of, subspace_points
 from scipy import sparse
+from scipy.spatial.distance import cdist
 
 # A dense K grows tenfold between these two n. Points and sparse matrices grow tenfold in n itself.
 DENSE_SIZES = (1000, 3162)
 POINT_SIZES = (3000, 30_000)
 SMALL_SIZES = (80, 250)
+TINY_SIZES = (10, 32)
 
 WRITERS: dict[str, Callable[[str, Array], object]] = {
     "k.npy": np.save,
@@ -39,6 +41,9 @@ COMMANDS: list[tuple[tuple[int, int], str]] = [
     (DENSE_SIZES, "recheck c.json"),
     (DENSE_SIZES, "check k.npy a.npy --eta 1e-3"),
     (DENSE_SIZES, "check k.npy a.npz --eta 1e-3 --html check.html"),
+    (DENSE_SIZES, "solve m.npy --reg 10 --a w.npy --out p.npz --certificate t.json"),
+    (DENSE_SIZES, "recheck t.json"),
+    (DENSE_SIZES, "check m.npy p.npz --reg 10 --a w.npy"),
     *((DENSE_SIZES, f"cluster k.npy --clusters 5 --normalize {name}") for name in ("auto", "kl", "none")),
     (DENSE_SIZES, "cluster k.npy --clusters 5 --html cluster.html"),
     (DENSE_SIZES, "explain k.npy --labels y.npy --html explain.html"),
@@ -47,6 +52,8 @@ COMMANDS: list[tuple[tuple[int, int], str]] = [
     (SMALL_SIZES, "solve k.npy --eta 1e-2 --exact --certificate c.json --out a.csv"),
     (SMALL_SIZES, "recheck c.json"),
     *((POINT_SIZES, f"solve x.npy --kernel {name} --neighbors 15") for name in ("abs-inner", "cosine", "rbf", "lsr")),
+    (POINT_SIZES, "solve x.npy --kernel sqeuclidean --diagonal forbid --reg 1e4"),
+    (TINY_SIZES, "path k.npy"),
     (POINT_SIZES, "cluster x.npy --kernel abs-inner --clusters 5"),
     (POINT_SIZES, "generate subspaces --clusters 5 --size {fifth} --out g.csv"),
     (POINT_SIZES, "rho --dim {n} --inverse 1e-3"),
@@ -56,6 +63,9 @@ CALLS: list[tuple[tuple[int, int], str]] = [
     (DENSE_SIZES, "solve(k, 1e-3)"),
     (DENSE_SIZES, "solve(k.T, 1e-3)"),
     (DENSE_SIZES, "check(k, a, 1e-3)"),
+    (DENSE_SIZES, "solve(m, reg=10, a=w)"),
+    (DENSE_SIZES, "solve(m.T, reg=10, b=w)"),
+    (TINY_SIZES, "path(k)"),
     (DENSE_SIZES, "explain(k, y)"),
     (DENSE_SIZES, "cluster(k, 5)"),
     (SMALL_SIZES, "solve(k, 1e-2, exact=True)"),
@@ -70,6 +80,8 @@ def prepare(n: int, folder: Path) -> None:
     np.save(folder / "x.npy", points)
     np.save(folder / "y.npy", labels_of(n, 5, np.random.default_rng(), shuffled=False))
     if n not in POINT_SIZES:
+        np.save(folder / "m.npy", cdist(points[:, :3], points[: n * 3 // 4, 3:6] + 0.2, "sqeuclidean"))
+        np.save(folder / "w.npy", np.random.default_rng(n).dirichlet(np.ones(n)))
         for name, write in WRITERS.items():
             write(str(folder / name), abs_inner(points))
 
@@ -90,7 +102,7 @@ def time_call(call: str, folder: Path) -> None:
 
     names = {
         "dsverify": dsverify,
-        **{name: np.load(path) for name in "kaxy" if (path := folder / f"{name}.npy").exists()},
+        **{name: np.load(path) for name in "kamwxy" if (path := folder / f"{name}.npy").exists()},
     }
     seconds = min(timeit.repeat(f"dsverify.{call}", globals=names, number=1, repeat=2))
     peak_kilobytes = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
@@ -101,7 +113,7 @@ def main() -> None:
     binary()
     print_title("Every feature", __file__)
     with tempfile.TemporaryDirectory() as name:
-        folders = {n: Path(name, str(n)) for n in (*DENSE_SIZES, *POINT_SIZES, *SMALL_SIZES)}
+        folders = {n: Path(name, str(n)) for n in (*DENSE_SIZES, *POINT_SIZES, *SMALL_SIZES, *TINY_SIZES)}
         for n, folder in folders.items():
             prepare(n, folder)
         print_heading("Command or call", "n", "Smaller", "Larger")

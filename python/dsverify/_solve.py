@@ -1,6 +1,7 @@
 """Solving, and checking a stored certificate."""
 
 import os
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
@@ -54,6 +55,8 @@ class Solution(Result):
     components: int
     residuals: Record
     seconds: float
+    notes: Sequence[str] = ()
+    """Why the tolerance or the number of neighbors was missed."""
 
     @property
     def potentials(self) -> tuple[Floats, Floats]:

@@ -1,6 +1,7 @@
 //! What turns an input into a transport problem: a regulariser, weights, a second set of points, and forbidden pairs.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::input::{Given, parsed};
@@ -12,7 +13,7 @@ use crate::checker::{Dense, Unstored, Weights};
 use crate::formats::{self, DataFrame, Frame, Loaded, Purpose, is_exact_infinity};
 use crate::kernels::{KernelChoice, KernelName};
 use crate::solve::exact;
-use crate::{Affinity, Error, Matrix, Rational, Result};
+use crate::{Affinity, Diagonal, Error, Matrix, Rational, Result};
 
 /// The options that `solve` and `check` have for the general problem. By default it is DS-D.
 #[derive(Clone, Default)]
@@ -76,6 +77,9 @@ impl Input<'_> {
     /// The problem of the values that were read, whose entries are not checked yet.
     pub(super) fn pose<'v>(&self, Given { values, mut rows, .. }: Given<'v>) -> Result<(Affinity<'v>, Rows)> {
         let unstored = self.unstored_of(&values)?;
+        if self.kernel.is_none() {
+            self.check_diagonal(&rows)?;
+        }
         let diagonal = self.diagonal.unwrap_or_default();
         let source = match (self.kernel, &self.transport.to) {
             (Some(kernel), Some(to)) => Source::Kernel(Cow::Owned(self.between(kernel, values, to, &mut rows)?)),
@@ -102,6 +106,7 @@ impl Input<'_> {
     /// As [`Self::pose`], in rationals.
     pub(super) fn pose_exactly(&self, values: Matrix<Rational>, eta: Rational, rows: &Rows) -> Result<Problem> {
         let shape @ [m, n] = values.shape();
+        self.check_diagonal(rows)?;
         let (is_cost, unstored) = (self.transport.reg.is_some(), self.unstored_of(&values)?);
         let entry = |at: usize| {
             let (row, column) = (at / n, at % n);
@@ -161,6 +166,20 @@ impl Input<'_> {
             Ok::<_, Error>(Some(weights.into_dense()))
         };
         Ok([read(0)?, read(1)?])
+    }
+
+    /// Costs keep their columns in the order given, since b may go by position. The diagonal must then be the true one.
+    fn check_diagonal(&self, rows: &Rows) -> Result<()> {
+        let (Some(of_rows), Some(of_columns)) = (&rows.names, &rows.column_names) else { return Ok(()) };
+        let is_shuffled = || of_rows != of_columns && BTreeSet::from_iter(of_rows) == BTreeSet::from_iter(of_columns);
+        if self.diagonal.unwrap_or_default() == Diagonal::Keep || self.table.options().by_position || !is_shuffled() {
+            return Ok(());
+        }
+        Err(self.table.blame(Error::Input(format!(
+            "the columns have the rows' names in another order, so the diagonal does not pair each name with itself; \
+             put them in the same order, or pass {}",
+            self.table.wording().flag("by-position")
+        ))))
     }
 
     fn unstored_of<T: Clone>(&self, values: &Matrix<T>) -> Result<Unstored> {

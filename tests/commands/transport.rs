@@ -100,6 +100,26 @@ fn names_match_weights_and_a_candidate_with_the_costs() {
 }
 
 #[test]
+fn a_table_that_may_hold_more_than_costs_is_asked_about() {
+    let folder = folder();
+    for (table, words) in [
+        ("0,4,7\n1,9,2\n2,5,5\n3,8,1\n", "--names index"),
+        ("101,0.5,0.25\n205,1.5,0.75\n307,0.1,0.2\n411,0.3,0.9\n", "--names index"),
+        ("1,2,3,4,5\n7,3,9,1,4\n7,8,2,6,6\n", "--names header"),
+        (",x,y,Supply\nmill,4,7,10\nmine,9,2,20\nDemand,15,15,30\n", "Supply looks like weights"),
+        (",y,x\nx,1,0\ny,0,1\n", "another order"),
+    ] {
+        folder.write("doubtful.csv", table);
+        folder.run("solve doubtful.csv --reg 1 --diagonal forbid").is_refused(words);
+    }
+    folder.write("gaps.csv", "0,1,2,3,4,5\n1,0,1,2,3,4\n2,1,0,1,2,3\n3,2,1,0,1,2\n");
+    folder.write("series.csv", ",0\n0,5\n1,10\n2,20\n3,25\n");
+    folder.write("tens.csv", &"10\n".repeat(6));
+    let result = folder.run("solve gaps.csv --reg 1 --a series.csv --b tens.csv --json").exits(0).json();
+    assert_eq!([&result["m"], &result["n"]], [4, 6]);
+}
+
+#[test]
 fn a_wrong_plan_or_value_is_diagnosed() {
     let folder = folder();
     folder.run(&format!("check m.csv right.csv {PROBLEM} --value {VALUE}")).exits(0);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{SpareNames, headings};
 use crate::notes::{excerpt, listed};
 use crate::request::Request;
-use crate::{Error, Notes, Result};
+use crate::{Error, Notes, Purpose, Result};
 
 /// Of the columns that are left out, this many are kept as text, in case the labels name the points by one of them.
 const MOST_SPARE: usize = 4;
@@ -188,6 +188,9 @@ impl Headings<'_> {
     pub fn advice_on_text(&self, column: usize, words: &[String], request: &Request) -> String {
         if request.purpose.is_answer() {
             return "a candidate holds only numbers and their names".to_owned();
+        }
+        if let Purpose::Weights(_) = request.purpose {
+            return "keep only the weights, and one column of names before them".to_owned();
         }
         let setting = |option| request.wording.setting(option, &self.handle(column));
         let mut advice = format!("leave the column out with {}, or pass {}", setting("drop"), setting("label-column"));

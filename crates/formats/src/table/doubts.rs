@@ -33,6 +33,14 @@ pub(super) fn check<T: Number>(frame: &Frame<T>, request: &Request) -> Result<()
     let heading = |column: usize| frame.column_names.as_ref().map(|names| names[column].as_str());
     let keep_all = request.wording.setting("columns", "all");
     let is_headed_as_edges = heading(0).is_some_and(headings::is_source) && heading(1).is_some_and(headings::is_target);
+    let last_names = [&frame.column_names, &frame.row_names].map(|names| names.as_ref()?.last());
+    if let Some(name) = last_names.into_iter().flatten().find(|name| headings::is_weight_of_side(name))
+        && request.purpose == Purpose::Costs
+    {
+        return Err(Error::Input(format!(
+            "{name} looks like weights, not costs; if so, remove it and give the weights as a or b, and if not, pass {keep_all}"
+        )));
+    }
     let is_points = request.purpose == Purpose::Points;
     if width <= 3 && (is_headed_as_edges || is_points && lists_edges(frame)) {
         let edges = request.wording.flag("edges");

@@ -46,6 +46,8 @@ const STATISTIC: [&str; 15] = [
     "n",
 ];
 const WEIGHT: [&str; 6] = ["weight", "weights", "w", "similarity", "affinity", "strength"];
+/// The margins of a transportation tableau.
+const WEIGHT_OF_SIDE: [&str; 8] = ["supply", "supplies", "demand", "demands", "capacity", "weight", "weights", "mass"];
 /// What a list says about an edge besides its weight.
 const EDGE_DETAIL: [&str; 11] =
     ["time", "timestamp", "ts", "date", "datetime", "year", "type", "kind", "edge", "eid", "link"];
@@ -129,4 +131,8 @@ pub fn is_edge_detail(heading: &str) -> bool {
 /// `edge`, `edge_id` or `index`; but not `user_id`, which may be an end of the edge.
 pub fn is_edge_number(heading: &str) -> bool {
     is_among(&["edge", "edge id", "eid", "link", "link id", "idx", "index", "row", "unnamed 0"], heading)
+}
+
+pub(crate) fn is_weight_of_side(heading: &str) -> bool {
+    WEIGHT_OF_SIDE.contains(&words(heading).as_str())
 }

@@ -74,7 +74,7 @@ pub fn recognise<'r, 'a>(mut parts: Parts<'r, 'a>, request: &Request, count_rows
             (Purpose::Costs, _) if parts.are_floats_below(usize::from(parts.has_index)) => Evidence::Some,
             (Purpose::Costs, _) if !parts.has_index && parts.first_column_counts() => Evidence::None,
             (Purpose::Costs, Evidence::Certain) => Evidence::Some,
-            (Purpose::Costs, Evidence::Strong) if rows >= MANY_ROWS => Evidence::Some,
+            (Purpose::Costs, Evidence::Strong) if rows >= MANY_ROWS || columns >= LONG_RUN => Evidence::Some,
             (Purpose::Costs, _) => Evidence::None,
             // The first weight is often 0.
             (Purpose::Weights(_), _) if columns == 1 => Evidence::None,
@@ -100,10 +100,15 @@ pub fn recognise<'r, 'a>(mut parts: Parts<'r, 'a>, request: &Request, count_rows
     }
 
     if !parts.has_index && parts.width > 1 {
-        parts.has_index = match parts.index_evidence() {
+        let evidence = match parts.index_evidence() {
+            Evidence::None if request.purpose == Purpose::Costs && parts.first_column_stands_out() => Evidence::Strong,
+            evidence => evidence,
+        };
+        parts.has_index = match evidence {
             Evidence::None | Evidence::Some => false,
             _ if has_shape => request.fits([count_body(&parts)?, parts.width - 1]),
-            _ if request.purpose == Purpose::Costs && parts.are_floats_below(1) => {
+            // Costs such as |i − j| count along their first row too.
+            _ if request.purpose == Purpose::Costs && (parts.are_floats_below(1) || !parts.first_row_counts()) => {
                 let [named, plain] = if parts.header.is_some() { ["both", "header"] } else { ["index", "none"] };
                 return Err(Error::Input(format!(
                     "the first column may number the rows or hold costs; say which with {option} {named} or {option} {plain}"
@@ -148,6 +153,16 @@ impl<'r, 'a> Parts<'r, 'a> {
 
     pub fn first_column_counts(&self) -> bool {
         self.ids().is_some_and(|ids| count_start(&ids).is_some())
+    }
+
+    fn first_row_counts(&self) -> bool {
+        numbers(self.body[0].cells.iter()).is_some_and(|row| count_start(&row).is_some())
+    }
+
+    /// Whether the first column holds distinct whole numbers beside floats.
+    fn first_column_stands_out(&self) -> bool {
+        let are_whole = self.column(0).all(|cell| is_whole(cell));
+        are_whole && self.body.len() > SHORT_RUN && self.ids().is_some() && self.are_floats_below(1)
     }
 
     /// Whether the first row is a further line of the header, which so far gives the columns of numbers these `names`.

@@ -149,6 +149,10 @@ fn is_data(cells: &[Cell]) -> bool {
 
 /// The separator under which most of the text is numbers; among equals, that under which most lines look like data.
 fn separator_of_numbers(sample: &[Line]) -> Separator {
+    // pandas heads a series so. With whole numbers below, every line would pass for one number with a decimal comma.
+    if sample.first().is_some_and(|line| line.text.trim_ascii() == b",0") {
+        return Separator::COMMA;
+    }
     // Between tabs, a space belongs to a cell and an empty cell is a missing value.
     let has_tabs = 2 * sample.iter().filter(|line| line.text.trim_ascii().contains(&b'\t')).count() > sample.len();
     let score = |separator: &Separator| {

@@ -15,7 +15,7 @@ use crate::seeds::for_seeds;
 fn kernel(rng: &mut ChaCha8Rng) -> Affinity<'static> {
     let has_tree = rng.random_bool(0.35);
     let dimension = if has_tree { rng.random_range(1..=2) } else { rng.random_range(1..40) };
-    let n = if has_tree || rng.random_bool(0.1) { rng.random_range(513..700) } else { rng.random_range(65..140) };
+    let n = if has_tree || rng.random_bool(0.1) { rng.random_range(541..700) } else { rng.random_range(65..140) };
     let (similarity, shift) = match rng.random_range(0..9) {
         0 => (Similarity::Inner, 0.0),
         1 => (Similarity::AbsInner, 0.0),

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dsverify_base::Error;
 use dsverify_checker::float::{Dual, Support, value};
-use dsverify_checker::{Affinity, Dense, Diagonal, Eta, Monitor, Rational, Sparse, Weights};
+use dsverify_checker::{Affinity, Dense, Diagonal, Eta, Monitor, Rational, Sparse, Unstored, Weights};
 use dsverify_repair::{certify, evidence_for};
 use dsverify_solver::solve::{Method, Options, Solution, Target, exact, proved_support, solve};
 use rand::{RngExt, SeedableRng};
@@ -163,6 +163,57 @@ fn components_that_balance_only_up_to_rounding() {
     assert_eq!(optimum.nonzeros(), 4);
     assert!(distance(&certified.matrix().to_dense(), &optimum) <= certified.error_bound());
     assert!(certified.error_bound() <= 1e-9 && case.reference_bound(certified.dual(), certified.matrix()) <= 1e-9);
+}
+
+/// The tails fall below 1e-100, and must be matched with each other far from where they start.
+#[test]
+fn gaussian_histograms_reach_the_tolerance() {
+    for_seeds(16, |seed| {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let n: usize = rng.random_range(100..500);
+        let mut bell = || {
+            let (mean, deviation) = (rng.random_range(0.1..0.9), rng.random_range(0.02..0.1));
+            let heights: Vec<f64> =
+                (0..n).map(|at| (-((at as f64 / n as f64 - mean) / deviation).powi(2) / 2.0).exp()).collect();
+            let total: f64 = heights.iter().sum();
+            Some(heights.iter().map(|height| height / total).collect())
+        };
+        let weights = Weights { a: bell(), b: bell() };
+        let costs: Vec<f64> = (0..n * n).map(|at| ((at / n).abs_diff(at % n) as f64 / n as f64).powi(2)).collect();
+        let affinity = Affinity::of_costs(Dense::new(n, n, costs), Diagonal::Keep, weights).unwrap();
+        let case = Case {
+            name: format!("seed {seed}"),
+            affinity,
+            reg: Eta::new(10f64.powf(rng.random_range(-2.0..2.0))).unwrap(),
+        };
+        let solution = case.solve(Method::Dual).unwrap();
+        case.require(solution.reached(), "bound", solution.certified.error_bound())
+    });
+}
+
+/// A staircase of equal weights leaves only its diagonal blocks free. Some rows and columns weigh nothing.
+#[test]
+fn a_mask_that_forces_zeros_is_solved() {
+    for_seeds(24, |seed| {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let (n, step) = (if seed < 4 { 900 } else { rng.random_range(30..120) }, rng.random_range(1..4));
+        let mut cost = |at: usize| if at / n / step <= at % n / step { rng.random() } else { f64::INFINITY };
+        let costs: Vec<f64> = (0..n * n).map(&mut cost).collect();
+        let side = (seed % 3 == 0).then(|| (0..n).map(|at| f64::from(at % 5 != 0)).collect::<Vec<_>>());
+        let weights = Weights { a: side.clone(), b: side };
+        let affinity = if seed.is_multiple_of(2) {
+            Affinity::of_costs(Dense::new(n, n, costs), Diagonal::Keep, weights)
+        } else {
+            let stored = |i: usize| (0..).zip(costs[i * n..][..n].to_vec()).filter(|entry| entry.1.is_finite());
+            Affinity::of_costs(Sparse::from_rows([n, n], stored), Diagonal::Keep, weights)
+        };
+        let affinity = affinity.unwrap().with_unstored(Unstored::Forbid);
+        let case = Case { name: format!("seed {seed}"), affinity, reg: Eta::new(1.0).unwrap() };
+        let Solution { certified, .. } = case.solve(Method::Dual).unwrap();
+        let is_in_blocks = certified.matrix().entries().all(|(i, j, _)| i / step == j / step);
+        let bounds = [certified.error_bound(), case.reference_bound(certified.dual(), certified.matrix())];
+        case.require(is_in_blocks && bounds.iter().all(|&bound| bound <= 1e-9), "bounds", bounds)
+    });
 }
 
 /// Hall's condition, tried on every set of rows, decides the same problems. The named rows do break it.

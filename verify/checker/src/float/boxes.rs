@@ -12,8 +12,10 @@ use crate::sums::sum_of_squares;
 /// Far more than the relative rounding of a sum over the axes, and than what it can lose by underflow.
 const ROUNDING: f64 = 1e-13;
 const UNDERFLOW: f64 = 1e-290;
-/// More than the relative errors of a logarithm and an exponential together.
+/// More than the relative errors of the system's logarithm and exponential.
 const TRANSCENDENTAL: f64 = 1e-9;
+/// More than the relative error of libm's exponential, which defines the entries.
+const ENTRY_ERROR: f64 = 2e-15;
 /// Above this, a logarithm is not worth taking.
 const NEARLY_ONE: f64 = 0.95;
 /// Deeper than any tree.
@@ -160,7 +162,7 @@ impl Search<'_> {
             Similarity::Rbf { bandwidth } => {
                 // −ln s ≤ 1/s − 1, and near 1 there is little between them.
                 let exponent = if floors > NEARLY_ONE { (1.0 - floors) / floors } else { -floors.ln() };
-                bandwidth * (exponent + TRANSCENDENTAL * (1.0 + exponent.abs()))
+                bandwidth * (exponent + TRANSCENDENTAL * exponent.abs() + ENTRY_ERROR)
             }
             Similarity::Sqeuclidean => -floors,
             // 2⟨x, y⟩ = ‖x‖² + ‖y‖² − ‖x − y‖².

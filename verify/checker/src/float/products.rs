@@ -68,6 +68,8 @@ pub(super) struct ProductFloors<'a> {
     products: &'a Products,
     columns: &'a Points,
     floors: Vec<f32>,
+    /// The lowest and the highest floor in each word of columns.
+    spans: Vec<[f32; 2]>,
 }
 
 /// What a row adds to the bounds and the floors of its pairs.
@@ -113,6 +115,10 @@ fn above(x: f64) -> f32 {
     (x as f32).next_up()
 }
 
+fn span_of(values: &[f32]) -> [f32; 2] {
+    values.iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], &x| [low.min(x), high.max(x)])
+}
+
 fn squared_norm(points: &Matrix, i: usize) -> f64 {
     sum_over_rows([points, points], i, i, |a, b| a * b)
 }
@@ -145,8 +151,9 @@ impl Products {
     }
 
     pub fn with_floors(&self, column_floors: &[f64]) -> ProductFloors<'_> {
-        let floors = column_floors.iter().map(|floor| below(floor * self.entry_scale)).collect();
-        ProductFloors { products: self, columns: self.columns(), floors }
+        let floors: Vec<f32> = column_floors.iter().map(|floor| below(floor * self.entry_scale)).collect();
+        let spans = floors.chunks(WORD).map(span_of).collect();
+        ProductFloors { products: self, columns: self.columns(), floors, spans }
     }
 
     /// Computes every product. With one set of points, each is computed once and mirrored.
@@ -254,11 +261,10 @@ impl ProductFloors<'_> {
         (scratch, tile.len())
     }
 
-    /// The lowest and the highest floor in a tile.
+    /// A range that holds all the floors of a tile.
     #[inline(always)]
     pub fn span(&self, tile: Range<usize>) -> [f32; 2] {
-        let floors = || self.floors[tile.clone()].iter().copied();
-        [floors().fold(f32::INFINITY, f32::min), floors().fold(f32::NEG_INFINITY, f32::max)]
+        span_of(self.spans[tile.start / WORD..tile.end.div_ceil(WORD)].as_flattened())
     }
 
     /// Row i with this floor, for a tile with this [`Self::span`].
@@ -291,16 +297,34 @@ impl ProductFloors<'_> {
         let margin = |at: usize| row.term + terms[at];
         let floor = |at: usize| row.floor + floors[at];
         match (self.products.form, row.chord) {
-            (Form::Inner, _) => unless(length, |at| products[at] + margin(at) < floor(at)),
-            (Form::WeightedAbsInner, _) => unless(length, |at| {
-                (products[at].abs() + margin(at)) * (row.half_weight + half_weights[at]) + (UNDERFLOW as f32)
-                    < floor(at)
-            }),
-            (Form::Sqeuclidean, _) => unless(length, |at| -least_distance(at) < floor(at)),
-            (Form::Rbf(rate), Some(Chord { start, height, fall })) => {
-                unless(length, |at| least_distance(at) * rate + fall * (floors[at] - start) > height)
-            }
-            (Form::Rbf(rate), None) => unless(length, |at| above_exp_of_minus(least_distance(at) * rate) < floor(at)),
+            (Form::Inner, _) => unless(
+                length,
+                #[inline(always)]
+                |at| products[at] + margin(at) < floor(at),
+            ),
+            (Form::WeightedAbsInner, _) => unless(
+                length,
+                #[inline(always)]
+                |at| {
+                    (products[at].abs() + margin(at)) * (row.half_weight + half_weights[at]) + (UNDERFLOW as f32)
+                        < floor(at)
+                },
+            ),
+            (Form::Sqeuclidean, _) => unless(
+                length,
+                #[inline(always)]
+                |at| -least_distance(at) < floor(at),
+            ),
+            (Form::Rbf(rate), Some(Chord { start, height, fall })) => unless(
+                length,
+                #[inline(always)]
+                |at| least_distance(at) * rate + fall * (floors[at] - start) > height,
+            ),
+            (Form::Rbf(rate), None) => unless(
+                length,
+                #[inline(always)]
+                |at| above_exp_of_minus(least_distance(at) * rate) < floor(at),
+            ),
         }
     }
 }
@@ -308,6 +332,14 @@ impl ProductFloors<'_> {
 /// One bit for each of `length` places, which is set unless the place is settled.
 #[inline(always)]
 fn unless(length: usize, is_settled: impl Fn(usize) -> bool) -> u64 {
+    // Most words are settled whole, and that is quicker to see than which bits are.
+    let mut are_all_settled = true;
+    for at in 0..length {
+        are_all_settled &= is_settled(at);
+    }
+    if are_all_settled {
+        return 0;
+    }
     // Two halves, so that a bit takes a lane as wide as a float's.
     const HALF: usize = WORD / 2;
     let mut word = 0;

@@ -8,7 +8,7 @@ use super::index::Shortcut;
 use super::products::ProductFloors;
 use super::tree::LEAF;
 use crate::affinity::Kernel;
-use crate::{Affinity, Diagonal, Error, MAX_MAGNITUDE, Monitor};
+use crate::{Affinity, Diagonal, Error, MAX_MAGNITUDE, Matrix, Monitor};
 
 /// How many entries are compared at once.
 pub const WORD: usize = u64::BITS as usize;
@@ -23,11 +23,14 @@ const CROWDED: u32 = 16;
 pub struct Workspace {
     products: Vec<f32>,
     chosen: [u32; TILE_COLUMNS + UNROLLED],
+    /// The columns chosen in all rows of a tile, and where each row's end.
+    pending: Vec<u32>,
+    ends: Vec<usize>,
 }
 
 impl Default for Workspace {
     fn default() -> Self {
-        Self { products: Vec::new(), chosen: [0; TILE_COLUMNS + UNROLLED] }
+        Self { products: Vec::new(), chosen: [0; TILE_COLUMNS + UNROLLED], pending: Vec::new(), ends: Vec::new() }
     }
 }
 
@@ -112,7 +115,7 @@ impl<'a> Scanner<'a> {
         first_row: usize,
         tiles: impl Iterator<Item = Range<usize>>,
         lists: &mut [Hits],
-        Workspace { products, chosen }: &mut Workspace,
+        Workspace { products, chosen, pending, ends }: &mut Workspace,
         mut after_tile: impl FnMut(usize, &mut Hits),
     ) -> Result<(), Error> {
         let Self { affinity, column_floors, .. } = *self;
@@ -128,7 +131,7 @@ impl<'a> Scanner<'a> {
                         chosen,
                         #[inline(always)]
                         |word| {
-                            prefetch(row.as_ptr().wrapping_add(word.start + n));
+                            prefetch(row.as_ptr().wrapping_add(word.start + n), WORD);
                             unsettled(&row[word.clone()], sign, floor, &column_floors[word])
                         },
                     );
@@ -141,23 +144,34 @@ impl<'a> Scanner<'a> {
                     self.monitor.poll()?;
                     let (all, stride) = floors.multiply(first_row..first_row + lists.len(), tile.clone(), products);
                     let span = floors.span(tile.clone());
-                    for (at, hits) in lists.iter_mut().enumerate() {
-                        let (i, first, row) =
-                            (first_row + at, tile.start, floors.row(first_row + at, hits.floor, span));
+                    // The points that the entries need are asked for while the other rows are compared.
+                    pending.clear();
+                    ends.clear();
+                    for (at, hits) in lists.iter().enumerate() {
+                        let (first, row) = (tile.start, floors.row(first_row + at, hits.floor, span));
                         let columns = select(
-                            i,
+                            first_row + at,
                             tile.clone(),
                             chosen,
                             #[inline(always)]
                             |word| floors.unsettled(&row, &all[at * stride + word.start - first..], word),
                         );
+                        if let Matrix::Dense(points) = kernel.column_points() {
+                            let few = columns.iter().take(UNROLLED);
+                            few.for_each(|&j| prefetch(points.row(j as usize).as_ptr(), points.columns.min(WORD)));
+                        }
+                        pending.extend_from_slice(columns);
+                        ends.push(pending.len());
+                    }
+                    let mut start = 0;
+                    for (at, (hits, &end)) in lists.iter_mut().zip(&*ends).enumerate() {
                         hits.offer(
                             affinity,
-                            i,
-                            columns,
+                            first_row + at,
+                            &pending[std::mem::replace(&mut start, end)..end],
                             column_floors,
                             #[inline(always)]
-                            |j| kernel.entry(i, j),
+                            |j| kernel.entry(first_row + at, j),
                         )?;
                         after_tile(at, hits);
                     }
@@ -215,13 +229,13 @@ fn select(i: usize, tile: Range<usize>, chosen: &mut [u32], unsettled: impl Fn(R
     &chosen[..count]
 }
 
-/// Asks for a word's worth of entries early. It is only a hint, so the address need not be valid.
+/// Asks for some entries early. It is only a hint, so the address need not be valid.
 #[inline(always)]
-pub fn prefetch(_entries: *const f64) {
+pub fn prefetch(_entries: *const f64, _count: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
         const ENTRIES_PER_CACHE_LINE: usize = 8;
-        for first in (0..WORD).step_by(ENTRIES_PER_CACHE_LINE) {
+        for first in (0.._count).step_by(ENTRIES_PER_CACHE_LINE) {
             sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_entries.wrapping_add(first).cast());
         }
     }

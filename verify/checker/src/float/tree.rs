@@ -8,8 +8,8 @@ use crate::{Dense, Matrix};
 
 /// The most points in a leaf.
 pub(super) const LEAF: usize = 16;
-/// A tree is quicker than a product once there are this many points for each of the 2^d corners of space.
-const POINTS_PER_CORNER: usize = 128;
+/// A tree is quicker than a product once there are this many points for each of the 3^d cells around a cell.
+const POINTS_PER_CELL: usize = 60;
 const MAX_DIMENSION: usize = 10;
 /// Fewer points than this are not worth handing to another thread.
 pub(super) const PARALLEL_POINTS: usize = 4096;
@@ -34,7 +34,7 @@ impl Tree {
         let Matrix::Dense(points) = kernel.column_points() else { return None };
         let (n, dimension) = (points.rows, points.columns);
         let has_weights = matches!(kernel.similarity, Similarity::WeightedAbsInner { .. });
-        if has_weights || dimension > MAX_DIMENSION || n < POINTS_PER_CORNER << dimension {
+        if has_weights || dimension > MAX_DIMENSION || n < POINTS_PER_CELL * 3usize.pow(dimension as u32) {
             return None;
         }
         let leaves = n.div_ceil(LEAF).next_power_of_two();

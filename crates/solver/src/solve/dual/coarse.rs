@@ -15,7 +15,7 @@ use super::subsample;
 use super::sweep::{Sweeper, between};
 use super::threshold::Threshold;
 use crate::checker::affinity::Source;
-use crate::checker::float::{WORD, prefetch};
+use crate::checker::float::prefetch;
 use crate::checker::{Dense, Weights};
 use crate::{Affinity, Diagonal, Monitor, Result};
 
@@ -25,6 +25,8 @@ const LEAST_NODES: usize = 100;
 const LEAST_DEGREE: f64 = 12.0;
 /// In the plane, this share of its t gives the larger problem about as many active pairs at a node.
 const FINER_SHARE: f64 = 0.25;
+/// Light nodes are solved for in the smaller problem too, to at most this precision.
+const FINEST: f64 = 1e-13;
 /// In a search for η, t stays above this share of the entries' size.
 const LEAST_SHARE: f64 = 1e-7;
 
@@ -93,6 +95,10 @@ fn column_duals(
     if !path.approach(goal, degree)? {
         path.descend(ROUGH, false)?;
     }
+    // Light nodes may have far to go, and here that takes the fewest steps.
+    if coarse_masses.has_light_nodes() {
+        path.descend((ROUGH * coarse_masses.lightest()).max(FINEST), true)?;
+    }
     let (coarse_t, row_duals) = (path.t(), &path.duals()[..nodes.len()]);
 
     let mean_weight = coarse_masses.columns().iter().sum::<f64>() / columns.nodes.len() as f64;
@@ -119,7 +125,7 @@ fn part(affinity: &Affinity, rows: &[u32], columns: &[u32]) -> Result<Affinity<'
     let mut entries = vec![0.0; rows.len() * columns.len()];
     entries.par_chunks_mut(columns.len()).zip(rows).with_min_len(LEAST_NODES).for_each(|(picked, &i)| {
         let row = &values[i as usize * n..][..n];
-        (0..n).step_by(WORD).for_each(|first| prefetch(&row[first]));
+        prefetch(row.as_ptr(), n);
         picked.iter_mut().zip(columns).for_each(|(entry, &j)| *entry = sign * row[j as usize]);
     });
     let source = Source::Matrix(Dense::new(rows.len(), columns.len(), entries).into());

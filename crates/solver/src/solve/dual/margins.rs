@@ -10,6 +10,8 @@ const DEPTH: f64 = 3.0;
 /// A new screen lists this many inactive pairs at each node, and this many more for each active one.
 const LEAST_SPARE: usize = 4;
 const SPARE_SHARE: f64 = 0.4;
+/// Generosity raises the first of those to no more than this.
+const MOST_SPARE: f64 = 48.0;
 /// However many pairs tie, a margin is this share of the node's mean excess.
 const LEAST_MARGIN: f64 = 0.05;
 /// From one screen to the next, a margin changes by no more than these factors.
@@ -31,18 +33,20 @@ impl Margins {
 
 impl Iterate<Margins> {
     /// [`Self::fitting_margin`] of every node.
-    pub fn fitting_margins(&self, t: f64) -> Vec<f64> {
+    pub fn fitting_margins(&self, t: f64, generosity: f64) -> Vec<f64> {
         let nodes = (0..self.heights.len()).into_par_iter().with_min_len(4 * BAND);
-        nodes.map_init(Vec::new, |depths, node| self.fitting_margin(node, t, depths)).collect()
+        nodes.map_init(Vec::new, |depths, node| self.fitting_margin(node, t, generosity, depths)).collect()
     }
 
     /// A margin that lists some spare pairs at a node, beside its active ones. `depths` is scratch space.
-    pub fn fitting_margin(&self, node: usize, t: f64, depths: &mut Vec<f64>) -> f64 {
+    pub fn fitting_margin(&self, node: usize, t: f64, generosity: f64, depths: &mut Vec<f64>) -> f64 {
         let Iterate { graph, heights, unlisted, active, .. } = self;
         depths.clear();
         depths.extend(graph.line(node).map(|(other, slack)| (heights[node] + heights[other]) - slack));
         let degree = active.neighbours(graph, node).len();
-        let rank = degree + LEAST_SPARE + (SPARE_SHARE * degree as f64) as usize;
+        let rank = degree
+            + (generosity * LEAST_SPARE as f64).min(MOST_SPARE) as usize
+            + (SPARE_SHARE * degree as f64) as usize;
         let mean_excess = t * self.masses.weights()[node] / degree.max(1) as f64;
         let old = unlisted.widths[node];
         if unlisted.is_starved[node] {

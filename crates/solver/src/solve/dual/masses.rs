@@ -9,6 +9,8 @@ pub const ABSENT: f64 = 1e170;
 /// The nodes that are left out may together use up this share of the tolerance, or of the loosest one.
 const ABSENT_SHARE: f64 = 0.05;
 const LOOSEST_TOLERANCE: f64 = 1e-9;
+/// As a share of the mean weight.
+const LIGHT: f64 = 1e-5;
 
 /// A node's excesses must add up to t times its weight, where t = η·`unit`. In DS-D every weight is 1, and t = nη.
 #[derive(Clone)]
@@ -67,6 +69,11 @@ impl Masses {
     /// The least weight of a node that is present.
     pub fn lightest(&self) -> f64 {
         self.weights.iter().copied().filter(|&weight| weight > 0.0).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether some nodes are far lighter than the others, as in the tails of a histogram.
+    pub fn has_light_nodes(&self) -> bool {
+        self.lightest() < LIGHT
     }
 
     /// Duals from which to start: zero, unless a node is absent.

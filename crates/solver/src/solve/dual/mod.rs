@@ -13,6 +13,7 @@
 mod absent;
 mod active;
 mod aggregates;
+mod blocks;
 mod capacity;
 mod cholesky;
 mod coarse;
@@ -38,6 +39,7 @@ mod sweep;
 mod threshold;
 mod unstored;
 
+use blocks::Blocks;
 pub use capacity::max_pairs;
 use dsverify_repair::{certify, prove_feasible};
 use finish::finish;
@@ -55,8 +57,8 @@ use crate::{Affinity, Error, Eta, Monitor, Result};
 
 /// A start with fewer active pairs in a row than this is nearly an assignment, and hard to move from.
 const FEWEST_STARTING_PAIRS: usize = 3;
-/// Solving the ordered problem may use up this share of the tolerance, since the bound is then proved afresh.
-const ORDERED_SHARE: f64 = 0.5;
+/// Solving a problem that was reordered or taken apart may use up this share of the tolerance, since the bound is then proved afresh.
+const RECAST_SHARE: f64 = 0.5;
 
 /// The best certified answer found, and its η. Its bound may be above the tolerance.
 pub fn solve(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Monitor) -> Result<(Eta, Certified)> {
@@ -65,10 +67,15 @@ pub fn solve(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Moni
     }
     on_pool(affinity, || {
         prove_feasible(affinity, monitor)?;
+        if let Some(blocks) = Blocks::of(affinity) {
+            affinity.check_entries_or_masks()?;
+            let (eta, answer) = solve(&blocks.apart(affinity)?, target, RECAST_SHARE * tolerance, monitor)?;
+            return Ok((eta, blocks.join(affinity, eta, &answer, monitor)?));
+        }
         let Some(ordered) = Ordered::of(affinity, monitor)? else {
             return solve_as_ordered(affinity, target, tolerance, monitor);
         };
-        let (eta, answer) = solve_as_ordered(&ordered.affinity, target, ORDERED_SHARE * tolerance, monitor)?;
+        let (eta, answer) = solve_as_ordered(&ordered.affinity, target, RECAST_SHARE * tolerance, monitor)?;
         Ok((eta, ordered.restore(affinity, eta, answer, monitor)?))
     })
 }

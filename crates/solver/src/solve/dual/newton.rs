@@ -169,6 +169,7 @@ impl<U: Unlisted> Iterate<U> {
             } else if let Some(stop) = stop {
                 return Ok(Descent { stop, steps });
             }
+            let is_slow = was_short || worst > PROGRESS * best;
             best = best.min(worst);
 
             let is_uneven = was_short || (steps == 0 && self.graph.is_bipartite());
@@ -176,8 +177,8 @@ impl<U: Unlisted> Iterate<U> {
                 relax(&self.graph, self.masses.weights(), t, &mut self.heights);
                 self.evaluate(t);
             }
-            // Until a step falls short, the bipartite components of a symmetric graph are taken to be balanced.
-            let may_slide = self.graph.is_bipartite() || was_short || self.active.degrees().contains(&0.0);
+            // While steps do well, the bipartite components of a symmetric graph are taken to be balanced.
+            let may_slide = self.graph.is_bipartite() || is_slow || self.active.degrees().contains(&0.0);
             let right =
                 if is_local && may_slide { self.balance(t, precision.max(noise)) } else { Some(self.residual.clone()) };
             let Some(right) = right else { return Ok(Descent { stop: Stop::BelowFloors, steps }) };

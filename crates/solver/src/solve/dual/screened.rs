@@ -14,6 +14,9 @@ use crate::checker::float::{Certified, Screen, spatial_order};
 use crate::{Affinity, Error, Eta, Monitor, Result, checker};
 
 const MAX_SCREENS: usize = 100;
+/// After this many screens for one t, the duals have far to go, and each screen lists this many times the spare pairs.
+const USUAL_SCREENS: usize = 2;
+const GENEROSITY: f64 = 1.4;
 /// A dual that has this share of its margin left counts as fallen. They are few if under one in this many have.
 const NEAR_FLOOR: f64 = 0.2;
 const FEW_FALLEN: usize = 6;
@@ -104,7 +107,7 @@ impl<'a> ScreenedPath<'a> {
             (screen.floors().rows.clone(), iterate.heights.clone(), widths.clone());
         let mut depths = Vec::new();
         for &node in &fallen {
-            margins[node] = 2.0 * iterate.fitting_margin(node, self.t, &mut depths);
+            margins[node] = 2.0 * iterate.fitting_margin(node, self.t, 1.0, &mut depths);
             let floor = (floors[node] + (heights[node] - margins[node])).next_down();
             (floors[node], heights[node]) = (floor, (floors[node] - floor) + heights[node]);
         }
@@ -225,7 +228,7 @@ impl Path for ScreenedPath<'_> {
     /// Ends above the floors, so that the checker can take the screen as it is.
     fn descend(&mut self, precision: f64, is_final: bool) -> Result<Descent> {
         let (mut total_steps, mut is_fresh) = (0, false);
-        for _ in 0..MAX_SCREENS {
+        for screens in 0..MAX_SCREENS {
             let state = self.state.as_mut().expect("every screening ends with a state");
             let Descent { stop, steps } = state.iterate.descend(self.t, precision, is_final, self.monitor)?;
             total_steps += steps;
@@ -233,7 +236,10 @@ impl Path for ScreenedPath<'_> {
                 return Ok(Descent { stop, steps: total_steps });
             }
             if stop != Stop::BelowFloors || !self.screen_fallen()? {
-                self.screen_again(self.iterate().fitting_margins(self.t))?;
+                self.screen_again(
+                    self.iterate()
+                        .fitting_margins(self.t, GENEROSITY.powi(screens.saturating_sub(USUAL_SCREENS) as i32)),
+                )?;
             }
             is_fresh = stop != Stop::BelowFloors;
         }

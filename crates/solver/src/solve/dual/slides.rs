@@ -6,12 +6,15 @@
 
 use super::active::ActiveSet;
 use super::graph::Graph;
+use super::masses::ABSENT;
 use super::newton::{Iterate, Unlisted, largest};
 use crate::solve::line_search::Slope;
 
 const UNSEEN: u32 = u32::MAX;
 /// Components that slide join others, and the new ones get a turn too, for this many rounds before a Newton step.
 const ROUNDS: usize = 2;
+/// Light nodes move by slides alone.
+const ROUNDS_WITH_LIGHT_NODES: usize = 6;
 /// A component is left alone if its surplus is under these shares of the worst residual, of the precision, or of its weight.
 const SHARE_OF_WORST: f64 = 0.01;
 const SHARE_OF_PRECISION: f64 = 0.1;
@@ -23,7 +26,7 @@ impl<U: Unlisted> Iterate<U> {
     pub fn balance(&mut self, t: f64, precision: f64) -> Option<Vec<f64>> {
         let mut parts = Parts::of(&self.graph, &self.active);
         let mut starved = 0.0;
-        for _ in 0..ROUNDS {
+        for _ in 0..if self.masses.has_light_nodes() { ROUNDS_WITH_LIGHT_NODES } else { ROUNDS } {
             let has_moved;
             (has_moved, starved) = self.slide(&parts, t, precision);
             if !has_moved {
@@ -40,7 +43,8 @@ impl<U: Unlisted> Iterate<U> {
     /// Says whether any component moved, and gives the largest surplus of one that could not move far enough.
     fn slide(&mut self, parts: &Parts, t: f64, precision: f64) -> (bool, f64) {
         let (weights, nodes) = (self.masses.weights(), self.heights.len());
-        let least_surplus = (SHARE_OF_PRECISION * precision).max(SHARE_OF_WORST * self.worst());
+        let share_of_worst = if self.masses.has_light_nodes() { 0.0 } else { SHARE_OF_WORST };
+        let least_surplus = (SHARE_OF_PRECISION * precision).max(share_of_worst * self.worst());
         let (mut has_moved, mut starved) = (false, 0.0);
         // In a bipartite graph, the slide of a giant component is that of all the others.
         for part in parts.bipartite().filter(|part| !self.graph.is_bipartite() || 2 * part.members.len() <= nodes) {
@@ -53,7 +57,7 @@ impl<U: Unlisted> Iterate<U> {
             if let Some(slide) = part.best_slide(&self.graph, &self.heights, t, surplus, longest) {
                 part.nodes().for_each(|(node, sign)| self.heights[node] += sign * slide * t);
                 has_moved = true;
-            } else {
+            } else if longest.is_finite() {
                 falling().for_each(|node| self.unlisted.starve(node));
                 starved = surplus.abs().max(starved);
             }
@@ -150,7 +154,7 @@ impl Part<'_> {
         for (node, sign) in self.nodes() {
             for (other, slack) in graph.line(node) {
                 let other_sign = self.sign(other);
-                if other_sign != -sign {
+                if other_sign != -sign && slack > -ABSENT / 2.0 {
                     let excess = (slack - (heights[node] + heights[other])) / t;
                     border.push((if other_sign == 0.0 { 1.0 } else { 0.5 }, excess, sign + other_sign));
                 }

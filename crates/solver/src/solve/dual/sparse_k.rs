@@ -18,8 +18,6 @@ const NONZERO_SHARE: f64 = 0.03;
 /// or at most this share is allowed.
 const ALLOWED_SHARE: f64 = 0.03;
 const SAMPLED_ENTRIES: u64 = 512;
-/// As a share of the mean weight.
-const VERY_LIGHT: f64 = 1e-5;
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_TASK: usize = 1024;
 
@@ -40,7 +38,7 @@ impl<'a> SparseK<'a> {
             Cow::Owned(Sparse::from_rows(shape, |i| row(i).filter(|entry| entry.1 != usual)))
         };
         // Very light nodes are hard to settle against zeros that are not listed.
-        let lists_zeros = masses.lightest() < VERY_LIGHT && shape[0] * n <= capacity::max_pairs_among(shape);
+        let lists_zeros = masses.has_light_nodes() && shape[0] * n <= capacity::max_pairs_among(shape);
         let (mut stored, unstored) = match (affinity.as_sparse(), affinity.as_dense()) {
             (Some(_), _) if lists_zeros && affinity.unstored() == Unstored::Zero => return Ok(None),
             (Some(sparse), _) => (Cow::Borrowed(sparse), affinity.unstored()),
