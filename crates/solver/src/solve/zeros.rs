@@ -3,7 +3,7 @@
 //! Where the support falls into groups, each group's duals can slide (u up, v down) without changing A. Newton's
 //! method tends to stop with some pair between groups just on the edge of being active, which looks like a tie.
 
-use dsverify_repair::find_repair;
+use dsverify_repair::{find_repair, prove_feasible};
 
 use super::max_pairs;
 use crate::checker::Components;
@@ -18,6 +18,7 @@ const COARSEST_BOUND: f64 = 1e-6;
 
 /// Which entries of the true optimum are zero, as far as floats can prove it.
 pub fn proved_support(affinity: &Affinity, eta: Eta, answer: &Certified, monitor: &Monitor) -> Result<Support> {
+    prove_feasible(affinity, monitor)?;
     let prove = |dual: &Dual| Ok(support(affinity, eta, dual, find_repair, max_pairs(), monitor)?);
     match prove(answer.dual())? {
         Support::Unknown if answer.error_bound() < COARSEST_BOUND => {

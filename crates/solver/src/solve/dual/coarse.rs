@@ -17,7 +17,7 @@ use super::threshold::Threshold;
 use crate::checker::affinity::Source;
 use crate::checker::float::prefetch;
 use crate::checker::{Dense, Weights};
-use crate::{Affinity, Diagonal, Monitor, Result};
+use crate::{Affinity, Diagonal, Error, Monitor, Result};
 
 /// With fewer nodes on a side, sweeps alone do well enough.
 const LEAST_NODES: usize = 100;
@@ -39,11 +39,11 @@ pub fn start(affinity: &Affinity, masses: &Masses, t: f64, monitor: &Monitor) ->
 pub fn start_for_count(affinity: &Affinity, masses: &Masses, count: usize, monitor: &Monitor) -> Result<(Start, f64)> {
     let estimator = Estimator::new(affinity, masses, monitor)?;
     if estimator.is_symmetric() {
-        return subsample::start_for_count(affinity, masses, count, monitor)?
+        return if_it_fits(subsample::start_for_count(affinity, masses, count, monitor))?
             .map_or_else(|| estimator.for_count(count), Ok);
     }
     let scale = estimator.scale()?;
-    match column_duals(affinity, masses, LEAST_SHARE * scale, LEAST_DEGREE.max(count as f64), monitor)? {
+    match if_it_fits(column_duals(affinity, masses, LEAST_SHARE * scale, LEAST_DEGREE.max(count as f64), monitor))? {
         Some((columns, coarse_t)) => Ok((estimator.given_columns(&columns, FINER_SHARE * coarse_t)?, scale)),
         None => estimator.for_count(count),
     }
@@ -53,12 +53,18 @@ pub fn start_for_count(affinity: &Affinity, masses: &Masses, count: usize, monit
 fn start_above(affinity: &Affinity, masses: &Masses, t: f64, degree: f64, monitor: &Monitor) -> Result<Start> {
     let estimator = Estimator::new(affinity, masses, monitor)?;
     if estimator.is_symmetric() {
-        return subsample::start_for_mass(affinity, masses, t, monitor)?.map_or_else(|| estimator.for_mass(t), Ok);
+        return if_it_fits(subsample::start_for_mass(affinity, masses, t, monitor))?
+            .map_or_else(|| estimator.for_mass(t), Ok);
     }
-    match column_duals(affinity, masses, t, degree, monitor)? {
+    match if_it_fits(column_duals(affinity, masses, t, degree, monitor))? {
         Some((columns, coarse_t)) => estimator.given_columns(&columns, t.max(FINER_SHARE * coarse_t)),
         None => estimator.for_mass(t),
     }
+}
+
+/// A refusal must give the size of the whole problem, so that of a smaller one is left to the sweeps to repeat.
+fn if_it_fits<T>(found: Result<Option<T>>) -> Result<Option<T>> {
+    if let Err(Error::TooLarge(_)) = found { Ok(None) } else { found }
 }
 
 /// Thresholds for all columns from the smaller problem, and the t at which that was solved.
