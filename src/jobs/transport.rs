@@ -159,6 +159,14 @@ impl Input<'_> {
             let names =
                 [&rows.names, &rows.column_names][side].as_deref().filter(|_| !self.table.options().by_position);
             let lead = names.map(|names| (["costs' rows", "costs' columns"][side], names));
+            let own = frame.row_names.as_ref().or(frame.column_names.as_ref()).map(BTreeSet::from_iter);
+            let [of_side, of_other] =
+                [side, 1 - side].map(|side| [&rows.names, &rows.column_names][side].as_ref().map(BTreeSet::from_iter));
+            if names.is_some() && own.is_some() && own == of_other && own != of_side {
+                let other = ["columns", "rows"][side];
+                let cause = format!("the weights have the names of the costs' {other}, so a and b look exchanged");
+                return Err(named(table.blame(Error::Input(cause))));
+            }
             let leads = if frame.values.n() == shape[side] { [lead, None] } else { [None, lead] };
             let weights =
                 frame.aligned(leads, table.wording(), &mut notes).map_err(|error| named(table.blame(error)))?;

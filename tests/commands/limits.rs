@@ -31,7 +31,7 @@ fn a_factorisation_that_does_not_fit_is_refused_too() {
     folder.shell("ulimit -d 100000; dsverify --threads 2 solve k.npy --eta 1 --method qp").is_refused("memory");
     // The points fit, but not with their factorisation.
     folder.run("generate subspaces --size 1000 --ambient 4000 --out x.npy").exits(0);
-    let outcome = folder.shell("ulimit -v 125000; dsverify --threads 1 solve x.npy --kernel lsr --neighbors 5");
+    let outcome = folder.shell("ulimit -v 200000; dsverify --threads 1 solve x.npy --kernel lsr --neighbors 5");
     outcome.is_refused("the regression of the points would need");
 }
 

@@ -139,6 +139,17 @@ fn a_wrong_plan_or_value_is_diagnosed() {
 }
 
 #[test]
+fn an_unregularised_plan_and_exchanged_weights_are_named() {
+    let folder = folder();
+    folder.write("square.csv", ",x,y\nmill,0,1\nmine,1,0\n");
+    folder.write("vertex.csv", "0.5,0\n0,0.5\n");
+    let result = folder.run("check square.csv vertex.csv --reg 20 --json").exits(1).json();
+    assert!(result["diagnoses"][0]["message"].as_str().unwrap().contains("no regularisation"), "{result}");
+    folder.write("shops.csv", "x,0.25\ny,0.75\n");
+    folder.run("solve square.csv --reg 1 --a shops.csv").is_refused("exchanged");
+}
+
+#[test]
 fn a_problem_that_is_not_well_posed_is_refused() {
     let folder = folder();
     folder.write("negative.csv", "1.5\n-0.5\n");

@@ -142,7 +142,7 @@ impl Selection<'_> {
         families.dedup();
         Error::Input(match () {
             _ if is_of_other_problem && self.transport => format!("{name} is DS-D, so leave out the option transport"),
-            _ if is_of_other_problem => format!("{name} needs the option transport"),
+            _ if is_of_other_problem => format!("{name} needs --transport (in Python, transport=True)"),
             _ if name == self.kind_at(0).family() => format!("the family {name} needs the option random"),
             _ => format!("no case or family is named {name:?}; the families are {}", families.join(", ")),
         })

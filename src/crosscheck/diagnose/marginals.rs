@@ -85,7 +85,10 @@ fn usual_weights(sums: &Sums, precision: f64) -> Option<&'static str> {
         }
         _ if is_levelled(rows) && is_right(columns) => Some("equal weights in place of a"),
         _ if is_levelled(columns) && is_right(rows) => Some("equal weights in place of b"),
-        _ if sums.sides.iter().all(is_level) && sums.sides.iter().any(is_levelled) => Some("equal weights"),
+        _ if sums.sides.iter().all(is_level) && sums.sides.iter().any(is_levelled) => {
+            let has_total = fits(rows, &|_| total / rows.len() as f64);
+            Some(if has_total { "equal weights" } else { "equal weights that have another total" })
+        }
         _ => None,
     }
 }

@@ -11,6 +11,8 @@ use crate::{Affinity, Diagonal, Error, Eta, Result};
 const SNAP: f64 = 0.01;
 /// The fit takes entries above each of these shares of their row's largest. Smaller ones may be a solver's error.
 const SHARES: [f64; 2] = [0.3, 0.02];
+/// This share of the requested reg stands for none at all.
+const VANISHING_SHARE: f64 = 1e-7;
 /// A usual mistake is named if it leaves at most this many times the distance that the estimate leaves.
 const NAMED_ALLOWANCE: f64 = 2.0;
 
@@ -141,7 +143,13 @@ impl Suspect<'_> {
         if squares.sqrt() <= self.norm || count > self.solved.optimum.matrix().nonzeros() {
             return Ok(None);
         }
-        for (scale, formula) in self.usual_mistakes().into_iter().filter(|(scale, _)| *scale < self.solved.eta.get()) {
+        // An unregularised plan is a vertex, and is no sign of any one mistake in reg.
+        let is_vertex = affinity.is_transport() && count < affinity.marginals().nodes();
+        let vanishing = self.solved.eta.get() * VANISHING_SHARE;
+        let formula = "no regularisation, as an exact transport solver finds it, and so for a tiny reg".to_owned();
+        let unregularised = is_vertex.then_some((vanishing, formula));
+        let smaller = self.usual_mistakes().into_iter().filter(|(scale, _)| *scale < self.solved.eta.get());
+        for (scale, formula) in unregularised.into_iter().chain(smaller) {
             if let Some(explanation) = self.attempt(affinity, scale, Some(formula))? {
                 return Ok(Some(explanation));
             }

@@ -17,7 +17,8 @@ pub enum Error {
     Malformed(String),
     #[error(
         "the entry in row {row}, column {column} (counting from 0) is {value:e}; \
-         entries must be finite and at most {MAX_MAGNITUDE:e} in size"
+         entries must be finite and at most {MAX_MAGNITUDE:e} in size{}",
+        if value.is_infinite() { "; a pair is forbidden by -inf in K (with eta), and by inf in costs (with reg)" } else { "" }
     )]
     Entry { row: usize, column: usize, value: f64 },
     #[error(

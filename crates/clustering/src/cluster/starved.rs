@@ -7,6 +7,7 @@
 use rayon::prelude::*;
 
 use super::support::LEAST_CLUSTER;
+use crate::checker::affinity::{Kernel, Similarity};
 use crate::spectral::Graph;
 use crate::ties::Ties;
 use crate::{Matrix, Monitor, Result};
@@ -50,7 +51,9 @@ fn strongest_ties(affinity: &Ties, i: usize, count: usize) -> Vec<usize> {
         }
         None => affinity.strongest(i, count, |j| j != i),
     };
-    strongest.retain(|&j| affinity.as_rbf().is_some() || affinity.entries().entry(i, j) > 0.0);
+    // Under a distance, every pair is a tie.
+    let is_distance = |kernel: &Kernel| matches!(kernel.similarity, Similarity::Rbf { .. } | Similarity::Sqeuclidean);
+    strongest.retain(|&j| affinity.given.as_kernel().is_some_and(is_distance) || affinity.entries().entry(i, j) > 0.0);
     strongest.sort_unstable();
     strongest
 }

@@ -74,7 +74,7 @@ pub fn recognise<'r, 'a>(mut parts: Parts<'r, 'a>, request: &Request, count_rows
             (Purpose::Costs, _) if parts.are_floats_below(usize::from(parts.has_index)) => Evidence::Some,
             (Purpose::Costs, _) if !parts.has_index && parts.first_column_counts() => Evidence::None,
             (Purpose::Costs, Evidence::Certain) => Evidence::Some,
-            (Purpose::Costs, Evidence::Strong) if rows >= MANY_ROWS || columns >= LONG_RUN => Evidence::Some,
+            (Purpose::Costs, Evidence::Strong) if rows.max(columns) >= LONG_RUN => Evidence::Some,
             (Purpose::Costs, _) => Evidence::None,
             // The first weight is often 0.
             (Purpose::Weights(_), _) if columns == 1 => Evidence::None,
