@@ -156,7 +156,7 @@ fn bad_usage_is_refused() {
     folder.run("conform -- ./absent").is_refused("cannot start ./absent");
     folder.run("conform --answers absent").is_refused("absent");
     folder.run("conform --only nothing -- cat").is_refused("the families are basic");
-    folder.run("conform --only transport-basic -- cat").is_refused("needs the option transport");
+    folder.run("conform --only transport-basic -- cat").is_refused("needs --transport");
     folder.run("conform --transport --only basic -- cat").is_refused("leave out the option transport");
     folder.run("conform --transport --row-sum 1 -- cat").is_refused("no row sum");
     folder.run("conform --random 5 --only basic -- cat").is_refused("add their family, random");
