@@ -114,7 +114,7 @@ fn a_table_that_may_hold_more_than_costs_is_asked_about() {
     }
     folder.write("gaps.csv", "0,1,2,3,4,5\n1,0,1,2,3,4\n2,1,0,1,2,3\n3,2,1,0,1,2\n");
     folder.write("series.csv", ",0\n0,5\n1,10\n2,20\n3,25\n");
-    folder.write("tens.csv", &"10\n".repeat(6));
+    folder.write("tens.csv", "10\n".repeat(6));
     let result = folder.run("solve gaps.csv --reg 1 --a series.csv --b tens.csv --json").exits(0).json();
     assert_eq!([&result["m"], &result["n"]], [4, 6]);
 }
