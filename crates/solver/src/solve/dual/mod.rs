@@ -7,6 +7,7 @@
 //! - For a dense K or a kernel (`screened`), the duals are estimated by a sweep or two (`start`), or from a smaller
 //!   problem (`coarse`, `subsample`). The checker's own screen then lists the pairs within some `margins` of being active.
 //! - For a K that is mostly zeros (`sparse`), the list is its other entries, and the `unstored` zeros are summed in closed form.
+//!   A `narrow` kernel is taken as such a K.
 //!
 //! Either is a `path` along which t can move. `neighbors` searches it, and `finish` takes it to a certified answer.
 
@@ -24,6 +25,7 @@ mod hessian;
 mod margins;
 mod masses;
 mod maxima;
+mod narrow;
 mod neighbors;
 mod newton;
 mod ordered;
@@ -37,6 +39,7 @@ mod start;
 mod subsample;
 mod sweep;
 mod threshold;
+mod trend;
 mod unstored;
 
 use blocks::Blocks;
@@ -88,7 +91,10 @@ fn solve_as_ordered(
 ) -> Result<(Eta, Certified)> {
     let masses = &Masses::of(affinity, tolerance);
     let count = |wanted: f64| (wanted.round() as usize).max(FEWEST_STARTING_PAIRS);
-    let sparse = SparseK::of(affinity, masses)?;
+    let sparse = match narrow::sparse_part(affinity, masses, target, tolerance, monitor)? {
+        Some(part) => Some(SparseK::of_part(affinity, part)),
+        None => SparseK::of(affinity, masses)?,
+    };
     if sparse.is_none() && affinity.as_sparse().is_some() {
         return solve_filled_in(affinity, target, tolerance, monitor);
     }

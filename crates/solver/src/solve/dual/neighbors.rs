@@ -30,7 +30,7 @@ const NARROWEST_BRACKET: f64 = 2e-3;
 /// A trial is given up once it needs this many times the pairs that are wanted, or that the search began with.
 const HOPELESS: f64 = 100.0;
 /// The least t that is tried, as a share of the size of the entries that matter.
-const LEAST_SHARE: f64 = 1e-12;
+pub const LEAST_SHARE: f64 = 1e-12;
 /// If the chosen η cannot be certified, this many times it is tried, then the square of that, and so on.
 const BACK_OFF: f64 = 100.0;
 const MAX_BACK_OFFS: u32 = 6;

@@ -7,7 +7,7 @@ use super::active::ActiveSet;
 use super::graph::Graph;
 use super::hessian::{Hessian, Stiffness, dot};
 use super::masses::Masses;
-use super::relax::relax;
+use super::relax::{lift, relax};
 use crate::solve::line_search::{Slope, bracket_root};
 use crate::{Monitor, Result};
 
@@ -30,6 +30,10 @@ const NEARLY_FULL_STEP: f64 = 0.9;
 /// Nodes are relaxed one by one if the worst residual is above the first of these after a short step, or above the second.
 const WORTH_RELAXING: f64 = 0.05;
 const FAR_OFF: f64 = 4.0;
+/// A descent that starts with a residual above this first lifts the nodes that have this share of it, up to so many times.
+const SUNKEN: f64 = 1000.0;
+const SHARE_OF_DEEPEST: f64 = 0.1;
+const MAX_LIFTS: usize = 4;
 /// A linear solve shrinks its residual to at most this share.
 const ROUGHEST_SOLVE: f64 = 0.1;
 /// The next residual is about the square of this one, so a solve need only reach this share of that square.
@@ -39,6 +43,8 @@ const SHARE_OF_PRECISION: f64 = 0.2;
 /// A full step that makes progress is kept if it ends uphill by no more than this share of its first slope.
 const OVERSHOOT: f64 = 0.3;
 
+/// A step of this many times t shows that some component is not balanced after all.
+const RUNAWAY: f64 = 3.0;
 /// A step whose moves were cut short must keep this share of its slope.
 const SHORTENED_SLOPE: f64 = 0.1;
 
@@ -158,6 +164,9 @@ impl<U: Unlisted> Iterate<U> {
         self.evaluate(t);
         let (mut damping, mut best, mut was_short) = (FIRST_DAMPING, f64::INFINITY, false);
         let is_local = self.unlisted.longest_fall(0).is_some();
+        if is_local {
+            self.lift_sunken(t);
+        }
         for steps in 0..MAX_STEPS {
             monitor.advance(1)?;
             let worst = self.worst();
@@ -186,6 +195,10 @@ impl<U: Unlisted> Iterate<U> {
             // The ridge bounds the step of a part of the graph that is barely attached, and fades with the residual.
             let ridge = (damping * worst.min(1.0)).max(self.least_ridge());
             let step = self.newton_step(right, ridge, SHARE_OF_PRECISION * precision.max(noise) / worst, monitor)?;
+            if is_local && !may_slide && largest(&step) > RUNAWAY {
+                was_short = true;
+                continue;
+            }
             let length = self.advance(t, step);
             was_short = length < NEARLY_FULL_STEP;
             if length < SHORT_STEP {
@@ -195,6 +208,32 @@ impl<U: Unlisted> Iterate<U> {
             }
         }
         Ok(Descent { stop: if self.is_exact() { Stop::Lost } else { Stop::BelowFloors }, steps: MAX_STEPS })
+    }
+
+    /// A node that sank far below its floor meets a mass of pairs in the next screen. It must rise alone, or its
+    /// neighbours would rise with it.
+    fn lift_sunken(&mut self, t: f64) {
+        for _ in 0..MAX_LIFTS {
+            let (worst, weights) = (self.worst(), self.masses.weights());
+            if worst <= SUNKEN {
+                break;
+            }
+            let is_sunken = |&node: &usize| self.residual[node] > SHARE_OF_DEEPEST * worst * weights[node].max(1.0);
+            lift(&self.graph, weights, t, (0..self.residual.len()).filter(is_sunken), &mut self.heights);
+            self.evaluate(t);
+        }
+    }
+
+    /// Moves the nodes, if that leaves smaller residuals at t.
+    pub fn try_moves(&mut self, t: f64, moves: &[f64]) {
+        self.evaluate(t);
+        let (start, size) = (self.heights.clone(), dot(&self.residual, &self.residual));
+        self.heights.iter_mut().zip(moves).for_each(|(height, change)| *height += change);
+        self.evaluate(t);
+        if dot(&self.residual, &self.residual) >= size {
+            self.heights = start;
+            self.evaluate(t);
+        }
     }
 
     fn is_exact(&self) -> bool {

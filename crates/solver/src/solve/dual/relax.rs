@@ -8,6 +8,19 @@ use crate::checker::sums::sum_over;
 /// Each node takes this many Newton steps of its own.
 const STEPS: usize = 3;
 
+/// A node that is lifted starts far off, and takes this many.
+const LIFTING_STEPS: usize = 12;
+
+/// Moves only these nodes, all the way.
+pub fn lift(graph: &Graph, weights: &[f64], t: f64, nodes: impl Iterator<Item = usize>, heights: &mut [f64]) {
+    let mut excesses = Vec::new();
+    for node in nodes {
+        excesses.clear();
+        excesses.extend(graph.line(node).map(|(other, slack)| slack - (heights[node] + heights[other])));
+        heights[node] += rise(&mut excesses, t * weights[node], LIFTING_STEPS);
+    }
+}
+
 /// The rows move first and then the columns, all the way. If they share their nodes, each moves half of the way.
 pub fn relax(graph: &Graph, weights: &[f64], t: f64, heights: &mut [f64]) {
     let sides = [graph.row_nodes(), graph.column_nodes()];
@@ -26,23 +39,32 @@ pub fn relax(graph: &Graph, weights: &[f64], t: f64, heights: &mut [f64]) {
 
 #[inline(always)]
 fn relax_band(band: Band, weights: &[f64], t: f64, share: f64, old: &[f64], heights: &mut [f64]) {
-    const LANES: usize = 8;
     let others = &old[band.first_neighbour..];
     let mut excesses = Vec::new();
-    for ((node, columns, slack), height) in band.lines().zip(heights).filter(|(line, _)| !line.1.is_empty()) {
+    for ((node, columns, slack), height) in band.lines().zip(heights) {
         excesses.clear();
         excesses.extend(columns.iter().zip(slack).map(|(&j, slack)| slack - (old[node] + others[j as usize])));
-        excesses.resize(columns.len().next_multiple_of(LANES), f64::NEG_INFINITY);
-        let (mass, mut rise) = (t * weights[node], 0.0);
-        for _ in 0..STEPS {
-            let sum = sum_over(&excesses, &excesses, |z, _| if z > rise { z - rise } else { 0.0 });
-            let count = sum_over(&excesses, &excesses, |z, _| if z > rise { 1.0 } else { 0.0 });
-            rise = if count > 0.0 {
-                rise + (sum - mass) / count
-            } else {
-                excesses.iter().copied().fold(f64::NEG_INFINITY, f64::max) - mass
-            };
-        }
-        *height += if mass > 0.0 { share * rise } else { 0.0 };
+        *height += share * rise(&mut excesses, t * weights[node], STEPS);
     }
+}
+
+/// About how far a node must rise for its pairs, which have these excesses, to sum to `mass`.
+#[inline(always)]
+fn rise(excesses: &mut Vec<f64>, mass: f64, steps: usize) -> f64 {
+    const LANES: usize = 8;
+    if excesses.is_empty() || mass <= 0.0 {
+        return 0.0;
+    }
+    excesses.resize(excesses.len().next_multiple_of(LANES), f64::NEG_INFINITY);
+    let mut rise = 0.0;
+    for _ in 0..steps {
+        let sum = sum_over(excesses, excesses, |z, _| if z > rise { z - rise } else { 0.0 });
+        let count = sum_over(excesses, excesses, |z, _| if z > rise { 1.0 } else { 0.0 });
+        rise = if count > 0.0 {
+            rise + (sum - mass) / count
+        } else {
+            excesses.iter().copied().fold(f64::NEG_INFINITY, f64::max) - mass
+        };
+    }
+    rise
 }

@@ -10,6 +10,7 @@ use super::masses::{ABSENT, Masses};
 use super::newton::{Descent, Iterate, Stop};
 use super::path::Path;
 use super::start::Start;
+use super::trend::Trend;
 use crate::checker::float::{Certified, Screen, spatial_order};
 use crate::{Affinity, Error, Eta, Monitor, Result, checker};
 
@@ -49,6 +50,7 @@ pub struct ScreenedPath<'a> {
     monitor: &'a Monitor,
     t: f64,
     most_pairs: f64,
+    trend: Trend,
     /// Absent only while K is being screened, so that two screens never share memory.
     state: Option<State>,
 }
@@ -70,7 +72,8 @@ struct Position {
 impl<'a> ScreenedPath<'a> {
     pub fn new(affinity: &'a Affinity, masses: &'a Masses, start: Start, monitor: &'a Monitor) -> Result<Self> {
         let Start { t, duals, margins, active_pairs } = start;
-        let mut path = Self { affinity, masses, monitor, t, most_pairs: f64::INFINITY, state: None };
+        let mut path =
+            Self { affinity, masses, monitor, t, most_pairs: f64::INFINITY, trend: Trend::default(), state: None };
         path.screen(Position { corrections: vec![0.0; duals.len()], offsets: duals, margins, active_pairs })?;
         Ok(path)
     }
@@ -214,6 +217,11 @@ impl Path for ScreenedPath<'_> {
     }
 
     fn set_t(&mut self, t: f64) {
+        if t != self.t
+            && let Some(moves) = self.trend.moves(self.t, self.duals(), t)
+        {
+            self.state.as_mut().expect("every screening ends with a state").iterate.try_moves(t, &moves);
+        }
         self.t = t;
     }
 

@@ -57,6 +57,11 @@ impl<'a> SparseK<'a> {
         Ok(Some(Self { affinity, stored, unstored }))
     }
 
+    /// Some entries of K, with zeros in place of the rest, which must be too small to matter.
+    pub fn of_part(affinity: &'a Affinity, part: Sparse<f64>) -> Self {
+        Self { affinity, stored: Cow::Owned(part), unstored: Unstored::Zero }
+    }
+
     /// The first floors, one for each node. They are zero unless the node is absent.
     pub fn first_floors(&self, masses: &Masses) -> Vec<f64> {
         let is_shared = masses.is_symmetric() && is_symmetric(&self.stored);
