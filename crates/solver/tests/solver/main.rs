@@ -1,6 +1,7 @@
 //! The solvers and the float checker, against the exact optimum.
 
 mod bounds;
+mod effort;
 mod exact;
 mod families;
 mod graphs;

@@ -1,0 +1,64 @@
+//! Awkward inputs are solved with few passes over K. The passes are counted, so no test depends on the clock.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use dsverify_checker::{Affinity, Diagonal, Eta, Monitor, Observer};
+use dsverify_solver::kernels::{KernelChoice, KernelName};
+use dsverify_solver::solve::{Options, Solution, Target, solve};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+#[derive(Default)]
+struct Screens(AtomicUsize);
+
+impl Observer for Screens {
+    fn begin(&self, stage: &str, _steps: u64) {
+        self.0.fetch_add(usize::from(stage == "screening pairs"), Ordering::Relaxed);
+    }
+}
+
+/// A certified answer, and how often K was screened for it.
+fn solve_counting(k: &Affinity, target: Target) -> (Solution, usize) {
+    let screens = Arc::new(Screens::default());
+    let solution = solve(k, target, &Options { monitor: Monitor::new(screens.clone()), ..Options::default() }).unwrap();
+    assert!(solution.reached(), "the bound is {:e}", solution.certified.error_bound());
+    (solution, screens.0.load(Ordering::Relaxed))
+}
+
+/// By Box and Muller's transform.
+fn normal(rng: &mut ChaCha8Rng) -> f64 {
+    (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt() * (std::f64::consts::TAU * rng.random::<f64>()).cos()
+}
+
+#[test]
+fn heavy_tails_do_not_send_the_duals_back_and_forth() {
+    const N: usize = 1100;
+    for seed in 0..12 {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let drawn: Vec<f64> = (0..N * N).map(|_| (3.0 * normal(rng)).exp()).collect();
+        let mirrored = (0..N * N).map(|at| drawn[at.min(at % N * N + at / N)]);
+        let k = Affinity::dense(mirrored.collect::<Vec<_>>(), Diagonal::Keep).unwrap();
+        let (_, screens) = solve_counting(&k, Target::Eta(Eta::new(1e-6).unwrap()));
+        assert!(screens <= 16, "seed {seed}: {screens} screens");
+    }
+}
+
+/// One screen lists the entries that matter, and one is the checker's.
+#[test]
+fn a_narrow_kernel_is_screened_twice_and_has_the_answer_of_its_matrix() {
+    const N: usize = 1500;
+    for (seed, diagonal) in (0..).zip([Diagonal::Forbid, Diagonal::Zero]) {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let choice = KernelChoice { name: KernelName::Rbf, bandwidth: Some(1e-3), gamma: None };
+        let kernel = choice.prepare((0..2 * N).map(|_| normal(rng)).collect(), 2).unwrap();
+        let k = Affinity::kernel(kernel, diagonal).unwrap();
+        let formed = Affinity::dense(k.to_dense(), diagonal).unwrap();
+        for target in [Target::Eta(Eta::new(1e-6).unwrap()), Target::Neighbors(30.0)] {
+            let (solution, screens) = solve_counting(&k, target);
+            let (of_matrix, _) = solve_counting(&formed, Target::Eta(solution.eta));
+            let [_, distance] = of_matrix.certified.distance(&solution.certified.matrix().into(), 1.0);
+            assert!(screens == 2 && distance < 3e-9, "{diagonal:?}, {target:?}: {screens} screens, {distance:e} apart");
+        }
+    }
+}
