@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection
 import numpy as np
 import ot
 import regot
+from command import duration
 from inputs import Array
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import norm
@@ -59,6 +60,12 @@ class Timing:
     seconds: float
     # Infinite if the peer ran out of time.
     error: float
+
+    def cells(self, our_seconds: float, digits: int) -> tuple[str, str, str, str]:
+        """The peer, its time, its true error and our lead. A run that missed the target gives only lower bounds."""
+        at_least = "" if self.error <= TARGET else "> "
+        error = "out of time" if self.error == np.inf else f"{self.error:.0e}"
+        return self.peer, at_least + duration(self.seconds), error, f"{at_least}{self.seconds / our_seconds:.{digits}f}"
 
 
 def measure(peer: Peer, problem: Problem, tolerance: float, optimum: csr_array, pipe: Connection) -> None:

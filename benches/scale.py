@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from command import duration, fastest_solve, print_heading, print_row, print_title
+from command import Run, duration, fastest_solve, print_heading, print_row, print_title
 from inputs import Array, Input
 from scipy.sparse import coo_array, save_npz
 from scipy.spatial import cKDTree
@@ -49,36 +49,26 @@ def dense(case: Input, folder: Path) -> None:
     )
 
 
+def print_run(label: str, done: Run, comparison: str = "") -> None:
+    print_row(label, duration(done.result["seconds"]), comparison, "", f"{done.peak_bytes / 1e9:.2f} GB")
+
+
 def gaussian(folder: Path) -> None:
     points = np.random.default_rng(1).normal(size=(100_000, 32))
     np.save(folder / "x.npy", points)
     product = tiled_product(points)
     for name in ("rbf", "cosine"):
         done = fastest_solve(1, folder / "x.npy", "--kernel", name, "--neighbors", 15)
-        seconds = done.result["seconds"]
         label = f"100,000 Gaussian points in 32 dimensions, {name}, 15 neighbours"
-        print_row(
-            label,
-            duration(seconds),
-            f"{seconds / product:.2f} tiled products X·Xᵀ",
-            "",
-            f"{done.peak_bytes / 1e9:.2f} GB",
-        )
+        print_run(label, done, f"{done.result['seconds'] / product:.2f} tiled products X·Xᵀ")
 
 
 def million(folder: Path, name: str, points: Array) -> None:
     np.save(folder / "x.npy", points)
     search = timeit.timeit(lambda: cKDTree(points).query(points, 15, workers=2), number=1)
     done = fastest_solve(1, folder / "x.npy", "--kernel", "rbf", "--neighbors", 15)
-    seconds = done.result["seconds"]
     label = f"1,000,000 {name}, rbf, 15 neighbours"
-    print_row(
-        label,
-        duration(seconds),
-        f"{seconds / search:.1f} searches of a k-d tree",
-        "",
-        f"{done.peak_bytes / 1e9:.2f} GB",
-    )
+    print_run(label, done, f"{done.result['seconds'] / search:.1f} searches of a k-d tree")
 
 
 def transport(folder: Path) -> None:
@@ -87,7 +77,7 @@ def transport(folder: Path) -> None:
     np.save(folder / "y.npy", rng.normal(size=(50_000, 3)) + 1)
     done = fastest_solve(1, folder / "x.npy", "--to", folder / "y.npy", "--kernel", "sqeuclidean", "--reg", 2e4)
     label = f"Transport, 100,000 × 50,000 points in 3 dimensions, {done.result['nonzeros_per_row']:.0f} pairs a row"
-    print_row(label, duration(done.result["seconds"]), "", "", f"{done.peak_bytes / 1e9:.2f} GB")
+    print_run(label, done)
 
 
 def graph(folder: Path) -> None:
@@ -99,7 +89,7 @@ def graph(folder: Path) -> None:
     save_npz(folder / "g.npz", (upper + upper.T).tocsr(), compressed=False)
     done = fastest_solve(1, folder / "g.npz", "--eta", 1 / n)
     label = "15-regular graph on 1,000,000 nodes, nη = 1"
-    print_row(label, duration(done.result["seconds"]), "", "", f"{done.peak_bytes / 1e9:.2f} GB")
+    print_run(label, done)
 
 
 def main() -> None:

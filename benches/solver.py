@@ -24,22 +24,9 @@ def compare(case: Input, folder: Path, limit: float) -> float:
     # Row sums 1/n need the regulariser ηn².
     n, mass = case.n, np.full(case.n, 1 / case.n)
     peer = peers.fastest(peers.Problem(k.max() - k, mass, mass, case.eta * n * n), ours.matrix / (n * n), limit)
-    ratio = peer.seconds / seconds
-    at_least = "" if peer.error <= peers.TARGET else "> "
-    print_row(
-        case.family,
-        case.n,
-        f"{case.eta:.3g}",
-        f"{ours.nonzeros_per_row:.1f}",
-        duration(seconds),
-        f"{ours.error_bound:.0e}",
-        peer.peer,
-        at_least + duration(peer.seconds),
-        "out of time" if peer.error == np.inf else f"{peer.error:.0e}",
-        f"{at_least}{ratio:.1f}",
-        duration(cold),
-    )
-    return ratio
+    figures = f"{ours.nonzeros_per_row:.1f}", duration(seconds), f"{ours.error_bound:.0e}"
+    print_row(case.family, case.n, f"{case.eta:.3g}", *figures, *peer.cells(seconds, digits=1), duration(cold))
+    return peer.seconds / seconds
 
 
 def main() -> None:

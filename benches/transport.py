@@ -81,15 +81,9 @@ def compare(name: str, it: Problem, limit: float) -> float:
 
     seconds, ours = min(timeit.repeat(solve, number=1, repeat=peers.REPEATS)), solve()
     peer = peers.fastest(it, ours.matrix, limit)
-    at_least = "" if peer.error <= peers.TARGET else "> "
     shape = "{} × {}".format(*it.cost.shape)
-    theirs = (
-        peer.peer,
-        at_least + duration(peer.seconds),
-        "out of time" if peer.error == np.inf else f"{peer.error:.0e}",
-    )
     figures = f"{ours.nonzeros_per_row:.1f}", duration(seconds), f"{ours.error_bound:.0e}"
-    print_row(name, shape, f"{it.reg:g}", *figures, *theirs, f"{at_least}{peer.seconds / seconds:.0f}")
+    print_row(name, shape, f"{it.reg:g}", *figures, *peer.cells(seconds, digits=0))
     return peer.seconds / seconds
 
 

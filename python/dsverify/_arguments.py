@@ -105,8 +105,8 @@ def exact_text(value: object) -> str:
     return str(value)
 
 
-def eta_argument(eta: object, exact: bool) -> float | str | None:
-    return exact_text(eta) if exact and eta is not None else number("eta", eta)
+def number_or_text(name: str, value: object, exact: bool) -> float | str | None:
+    return exact_text(value) if exact and value is not None else number(name, value)
 
 
 def exact_entries(k: Matrix) -> list[str] | None:

@@ -15,9 +15,9 @@ from ._arguments import (
     Floats,
     Kernel,
     Matrix,
-    eta_argument,
     exact_entries,
     number,
+    number_or_text,
     optional_whole,
     whole,
 )
@@ -214,7 +214,7 @@ def explain(
     reading = reading_of(locals())
     settings: dict[str, object] = {
         "labels": named_labels(labels),
-        "eta": eta_argument(eta, exact),
+        "eta": number_or_text("eta", eta, exact),
         "exact": bool(exact),
         "html": html,
         "svg": svg,

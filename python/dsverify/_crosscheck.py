@@ -25,7 +25,18 @@ from ._arguments import (
     whole,
 )
 from ._result import Record, Result
-from ._tables import READING_KEYWORDS, Column, Columns, Input, Totals, issue, reading_of, take_apart, with_input
+from ._tables import (
+    READING_KEYWORDS,
+    Column,
+    Columns,
+    Input,
+    Totals,
+    has_one_order,
+    issue,
+    reading_of,
+    take_apart,
+    with_input,
+)
 from ._transport import Unstored, transport_of
 
 Solver = Callable[[Floats, float], Matrix] | Callable[[Floats, Floats, Floats, float], Matrix]
@@ -115,7 +126,6 @@ def check(
     notes: list[str] = []
     transport = transport_of(reg, a, b, to, unstored, reading, notes)
     answer, names = take_apart(A, None)
-    has_one_order = names is None or (names[0] == names[1] and not names[2])
     matching = reading_of({**dict.fromkeys(READING_KEYWORDS), "by_position": by_position})
 
     def job(k: Input, transposed: bool) -> Check | None:
@@ -123,7 +133,7 @@ def check(
         result = Check(_native.check(k, candidate, transport, settings))
         return None if transposed and result.verdict != "pass" else result
 
-    may_transpose = html is None and has_one_order and transport is None
+    may_transpose = html is None and has_one_order(names) and transport is None
     result = with_input(K, kernel, bandwidth, gamma, diagonal, reading, job, may_transpose=may_transpose)
     issue(notes)
     return result
@@ -161,37 +171,8 @@ def assert_optimal(
     threads: int | None = None,
 ) -> None:
     """Raises an AssertionError that explains itself, unless `check` proves A within `tol` of the optimum."""
+    result = check(**locals())
     __tracebackhide__ = True
-    result = check(
-        K,
-        A,
-        eta,
-        reg=reg,
-        a=a,
-        b=b,
-        to=to,
-        unstored=unstored,
-        value=value,
-        tol=tol,
-        row_sum=row_sum,
-        kernel=kernel,
-        bandwidth=bandwidth,
-        gamma=gamma,
-        diagonal=diagonal,
-        html=html,
-        columns=columns,
-        drop=drop,
-        label_column=label_column,
-        id_column=id_column,
-        totals=totals,
-        transpose=transpose,
-        edges=edges,
-        directed=directed,
-        distances=distances,
-        similarities=similarities,
-        by_position=by_position,
-        threads=threads,
-    )
     if result.verdict != "pass":
         raise AssertionError(repr(result))
 

@@ -17,9 +17,9 @@ from ._arguments import (
     Kernel,
     Matrix,
     RowSum,
-    eta_argument,
     exact_entries,
     number,
+    number_or_text,
     optional_whole,
 )
 from ._result import Record, Result, csr_of
@@ -155,7 +155,7 @@ def solve(
     """
     reading = reading_of(locals())
     settings: dict[str, object] = {
-        "eta": eta_argument(eta, exact),
+        "eta": number_or_text("eta", eta, exact),
         "neighbors": number("neighbors", neighbors),
         "method": method,
         "tol": number("tol", tol),

@@ -133,6 +133,11 @@ def cells_of(column: Matrix) -> NDArray[Any]:
     return np.asarray(column.astype(object) if is_nullable else column)
 
 
+def has_one_order(names: Names | None) -> bool:
+    """Whether the names serve the transpose too: rows and columns have the same ones, and no column is text."""
+    return names is None or (names[0] == names[1] and not names[2])
+
+
 def with_input(
     k: Matrix,
     kernel: str | None,
@@ -157,7 +162,7 @@ def with_input(
     else:
         array, names = take_apart(k, reading)
         is_by_column = isinstance(array, np.ndarray) and array.flags.f_contiguous and not array.flags.c_contiguous
-        is_plain = kernel is None and reading is None and (names is None or (names[0] == names[1] and not names[2]))
+        is_plain = kernel is None and reading is None and has_one_order(names)
         if may_transpose and is_by_column and is_plain:
             try:
                 result = job(((in_row_order(array.T), names, None, notes), *options), True)

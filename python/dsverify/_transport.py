@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from ._arguments import Matrix, as_array, exact_text, number, refuse_masked
+from ._arguments import Matrix, as_array, exact_text, number_or_text, refuse_masked
 from ._tables import Reading, Table, index_of, is_frame, take_apart
 
 Unstored = Literal["zero", "forbid"]
@@ -26,7 +26,7 @@ def transport_of(
     if reg is None and a is None and b is None and to is None and unstored is None:
         return None
     return {
-        "reg": exact_text(reg) if exact and reg is not None else number("reg", reg),
+        "reg": number_or_text("reg", reg, exact),
         "a": weights_of("a", a, notes),
         "b": weights_of("b", b, notes),
         "exact_weights": [exact_weights(weights) if exact else None for weights in (a, b)],
