@@ -42,9 +42,20 @@ def real(values: Matrix) -> Floats:
     if array.dtype.kind == "O" and any(cell is None for cell in array.flat):
         raise ValueError("the matrix has missing entries; fill them first")
     try:
-        return array.astype(np.float64, copy=False)
+        with np.errstate(over="ignore"):
+            floats = array.astype(np.float64, copy=False)
     except (TypeError, OverflowError) as error:
         raise ValueError(f"the entries must be real numbers: {error}") from None
+    if array.dtype.kind == "O" or array.itemsize > floats.itemsize:
+        refuse_overflow(array[np.isinf(floats)])
+    return floats
+
+
+def refuse_overflow(infinite_as_floats: NDArray[Any]) -> None:
+    """A decimal or a long double that rounds to infinity would forbid its pair."""
+    for cell in infinite_as_floats:
+        if "inf" not in str(cell).lower():
+            raise ValueError(f"the entry {cell!s} is too large for a float64")
 
 
 def dense(values: Matrix) -> Floats:

@@ -72,7 +72,7 @@ impl Reading {
                 drop: &self.drop,
                 label: self.label_column.as_deref(),
                 id: self.id_column.as_deref(),
-                seeks_label: false,
+                ..Columns::default()
             },
             edges: self.edges.then_some(direction),
             transpose: self.transpose,

@@ -1,6 +1,7 @@
 """`solve`, `check` and `conform` for the transport problem."""
 
 import sys
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
@@ -145,3 +146,9 @@ def test_a_case_of_your_own_forbids_pairs_with_inf_or_none(costs):
 def test_the_pot_adapter_serves_both_problems(transport, only):
     result = dsverify.conform([sys.executable, EXAMPLES / "pot_adapter.py", "best"], transport=transport, only=only)
     assert result, result
+
+
+def test_a_cost_that_overflows_forbids_nothing():
+    with pytest.raises(ValueError, match="too large"):
+        dsverify.solve([[0, Decimal("1e999")], [1, 0]], reg=1)
+    dsverify.solve([[0, Decimal("inf")], [1, 0]], reg=1)

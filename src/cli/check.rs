@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use super::input::InputArgs;
+use super::input::{INPUT_OR_COSTS, InputArgs, with_help};
 use super::transport::TransportArgs;
 use super::{Console, Status};
 use crate::crosscheck::{DEFAULT_TOLERANCE, Verdict};
@@ -15,6 +15,7 @@ use crate::{Result, RowSum};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("target").required(true))]
+#[command(mut_args(with_help("input", INPUT_OR_COSTS)))]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,

@@ -2,13 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::input::{InputArgs, labels};
+use super::input::{InputArgs, labels, with_help};
 use super::{Console, Status};
 use crate::Result;
 use crate::cluster::{Count, Normalize, Signs};
 use crate::jobs::{Number, cluster};
 
 #[derive(clap::Args)]
+#[command(mut_args(with_help(
+    "gamma",
+    "The ridge of the lsr kernel [default: it is chosen, or 10 with --eta, --signs absolute or no l2 projection]"
+)))]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,

@@ -72,6 +72,15 @@ pub struct InputArgs {
 /// The heading in --help of the options that a clean file does not need.
 const TABLES: &str = "Tables";
 
+/// The help for INPUT in the commands that take `--reg`.
+pub const INPUT_OR_COSTS: &str = "A square matrix K, or with --reg costs of any shape, or with --kernel one point a row: \
+                                  .npy, .npz, .mtx, .mat or delimited text, perhaps gzipped";
+
+/// For `Command::mut_args`: gives one argument the help that fits a command. `mut_arg` would move a positional one last.
+pub fn with_help(id: &'static str, help: &'static str) -> impl FnMut(clap::Arg) -> clap::Arg {
+    move |argument| if argument.get_id() == id { argument.help(help) } else { argument }
+}
+
 fn diagonal_parser() -> impl TypedValueParser<Value = Diagonal> {
     let named = |name: String| Diagonal::ALL.into_iter().find(|mode| mode.name() == name).unwrap_or_default();
     PossibleValuesParser::new(Diagonal::ALL.map(Diagonal::name)).map(named)
@@ -89,7 +98,7 @@ impl InputArgs {
                 drop: &self.drop,
                 label: self.label_column.as_deref(),
                 id: self.id_column.as_deref(),
-                seeks_label: false,
+                ..Columns::default()
             },
             edges: self.edges.then_some(direction),
             transpose: self.transpose,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::input::InputArgs;
+use super::input::{INPUT_OR_COSTS, InputArgs, with_help};
 use super::transport::TransportArgs;
 use super::{Console, Status};
 use crate::jobs::{Number, solve};
@@ -11,6 +11,7 @@ use crate::{Result, RowSum};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("target").required(true))]
+#[command(mut_args(with_help("input", INPUT_OR_COSTS)))]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,

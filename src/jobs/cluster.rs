@@ -96,7 +96,7 @@ pub fn run(input: &Input, request: &Request, monitor: &Monitor) -> Result<Cluste
     let paths = [request.out, request.embedding, request.graph, request.html, request.svg];
     check_outputs(&[input.table.path(), labels_path], &paths)?;
 
-    let Given { values, rows, bandwidth } = input.read(request.labels)?;
+    let Given { values, rows, bandwidth, .. } = input.read(request.labels)?;
     let subject = Subject::new(input, values)?;
     let outputs = outputs.named(&rows, request.keep_names);
     outputs.graph.as_ref().map_or(Ok(()), |graph| graph.check_size(subject.n()))?;

@@ -105,9 +105,16 @@ impl<'a> Subject<'a> {
     fn read(input: &'a Input, request: &Request) -> Result<Self> {
         if request.exact && input.kernel.is_none() {
             // Only K is wanted of this problem, so any η serves.
-            let (problem, rows) = input.exact_problem(Rational::ONE, MAX_EXACT_SIZE, request.labels)?;
+            let name_limit = |error| input.name_exact_limit(error, MAX_EXACT_SIZE);
+            let (problem, rows) =
+                input.exact_problem(Rational::ONE, MAX_EXACT_SIZE, request.labels).map_err(name_limit)?;
+            let [n, _] = problem.shape();
+            if n > MAX_EXACT_SIZE {
+                return Err(name_limit(Error::TooLarge(format!(
+                    "n = {n} is past the limit of {MAX_EXACT_SIZE} points"
+                ))));
+            }
             let floats: Vec<f64> = problem.entries().iter().map(float).collect();
-            let n = floats.len().isqrt();
             input.check_is_no_distance(&Dense::new(n, n, floats.clone()).into())?;
             let affinity = Affinity::dense(floats, problem.diagonal())?;
             return Ok(Self { affinity, exact_entries: Some(problem.entries().to_vec()), points: None, rows });

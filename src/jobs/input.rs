@@ -50,6 +50,8 @@ pub(super) struct Given<'a> {
     pub rows: Rows,
     /// That with which K was built from distances.
     pub bandwidth: Option<f64>,
+    /// The columns that the options name and the table lacks. The second set of points must have them.
+    pub absent_columns: Vec<String>,
 }
 
 impl<'a> From<Table<'a>> for Input<'a> {
@@ -72,7 +74,10 @@ impl Input<'_> {
             return Err(Error::input("a kernel takes points, so it cannot go with edges, distances or similarities"));
         }
         self.check_transport()?;
-        let Loaded { value: frame, mut notes } = self.table.load(self.purpose(), labels)?;
+        let Loaded { value: frame, mut notes } = match self.transport.to {
+            Some(_) => self.table.load_one_of_two()?,
+            None => self.table.load(self.purpose(), labels)?,
+        };
         let (values, bandwidth) = match self.measure {
             Some(Measure::Distances { bandwidth }) => {
                 let built = similarities(frame.values, bandwidth, &mut notes);
@@ -86,7 +91,7 @@ impl Input<'_> {
         if self.kernel.is_some() {
             rows.check_labels_are_no_coordinate(&self.table, &values)?;
         }
-        Ok(Given { values, rows, bandwidth })
+        Ok(Given { values, rows, bandwidth, absent_columns: notes.absent_columns })
     }
 
     fn purpose(&self) -> Purpose {
@@ -124,7 +129,7 @@ impl Input<'_> {
                 memory::admit("K and its symmetric part", 2.0 * values.bytes() as f64)?;
                 values = values.symmetric_part();
                 let fact = "K is symmetric up to rounding, and was averaged with its transpose".to_owned();
-                self.table.tell(&Notes { facts: vec![fact], warnings: Vec::new() });
+                self.table.tell(&Notes { facts: vec![fact], ..Notes::default() });
             }
             Symmetry::Broken(asymmetry) if self.table.options().edges != Some(Direction::Directed) => {
                 self.table.warn(format!("K is not symmetric: {asymmetry}"));
@@ -190,6 +195,13 @@ impl Input<'_> {
         let rows = Rows::new(&self.table, m, frame.row_names, &frame.spare_names, frame.labels, labels)?;
         let rows = Rows { column_names: frame.column_names, ..rows };
         Ok((self.pose_exactly(frame.values, eta, &rows)?, rows))
+    }
+
+    /// Says of a refusal for size that the limit is that of `--exact`.
+    pub(super) fn name_exact_limit(&self, error: Error, max_rows: usize) -> Error {
+        let Error::TooLarge(cause) = error else { return error };
+        let exact = self.table.wording().flag("exact");
+        Error::TooLarge(format!("{cause}; {exact} takes at most {max_rows} rows and columns, so leave it out for more"))
     }
 
     fn exact_problem_of_floats(&self, eta: Rational, labels: Option<Labels>) -> Result<(Problem, Rows)> {

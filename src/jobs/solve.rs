@@ -147,7 +147,9 @@ fn solve_exactly(input: &Input, request: &Request, out: Option<Output>, monitor:
     else {
         return Err(Error::input("exact needs eta or reg, and cannot be used with neighbors, method, tol or support"));
     };
-    let (problem, rows) = input.exact_problem(scale.exact().map_err(about(name))?, exact::MAX_SIZE, None)?;
+    let posed = input.exact_problem(scale.exact().map_err(about(name))?, exact::MAX_SIZE, None);
+    let posed = posed.and_then(|posed| exact::check_size(posed.0.shape()).map(|()| posed));
+    let (problem, rows) = posed.map_err(|error| input.name_exact_limit(error, exact::MAX_SIZE))?;
     if request.coq.is_some() && (problem.is_transport() || problem.has_masks()) {
         return Err(Error::input(
             "a Coq file states DS-D with no pair masked; write a certificate, which `verify/proofs/check` judges",

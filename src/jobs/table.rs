@@ -88,14 +88,31 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn warn(&self, warning: String) {
-        self.tell(&Notes { facts: Vec::new(), warnings: vec![warning] });
+        self.tell(&Notes { warnings: vec![warning], ..Notes::default() });
     }
 
     /// Reads it. If its file is that of the `labels` too, their column is no part of the numbers.
     pub(super) fn load(&self, purpose: Purpose, labels: Option<Labels>) -> Result<Loaded<Frame<'_>>> {
+        let options = if let Self::File(file) = self { file.options_beside(labels) } else { self.options() };
+        self.load_with(purpose, options)
+    }
+
+    /// Reads one of two sets of points. They share their options, which may name a column that only the other has.
+    pub(super) fn load_one_of_two(&self) -> Result<Loaded<Frame<'_>>> {
+        let mut options = self.options();
+        options.columns.may_be_absent = true;
+        self.load_with(Purpose::Points, options)
+    }
+
+    /// Whether it can be read a second time, which a pipe cannot.
+    pub(super) fn can_be_reread(&self) -> bool {
+        self.path().is_none_or(Path::is_file)
+    }
+
+    fn load_with(&self, purpose: Purpose, options: ReadOptions) -> Result<Loaded<Frame<'_>>> {
         match self {
-            Self::File(file) => formats::read_frame(file.path, purpose, file.options_beside(labels)),
-            Self::Frame(frame, _) => frame.read(purpose),
+            Self::File(file) => formats::read_frame(file.path, purpose, options),
+            Self::Frame(frame, _) => frame.read_with(purpose, options),
             Self::Memory(values) => DataFrame::read_array(values.view(), purpose),
         }
     }

@@ -10,7 +10,7 @@ use super::{Input, Number, Table};
 use crate::checker::affinity::{Kernel, Source};
 use crate::checker::exact::Problem;
 use crate::checker::{Dense, Unstored, Weights};
-use crate::formats::{self, DataFrame, Frame, Loaded, Purpose, is_exact_infinity};
+use crate::formats::{self, DataFrame, Frame, Loaded, Purpose, Wording, is_exact_infinity};
 use crate::kernels::{KernelChoice, KernelName};
 use crate::solve::exact;
 use crate::{Affinity, Diagonal, Error, Matrix, Rational, Result};
@@ -75,14 +75,19 @@ impl Input<'_> {
     }
 
     /// The problem of the values that were read, whose entries are not checked yet.
-    pub(super) fn pose<'v>(&self, Given { values, mut rows, .. }: Given<'v>) -> Result<(Affinity<'v>, Rows)> {
+    pub(super) fn pose<'v>(
+        &self,
+        Given { values, mut rows, absent_columns, .. }: Given<'v>,
+    ) -> Result<(Affinity<'v>, Rows)> {
         let unstored = self.unstored_of(&values)?;
         if self.kernel.is_none() {
             self.check_diagonal(&rows)?;
         }
         let diagonal = self.diagonal.unwrap_or_default();
         let source = match (self.kernel, &self.transport.to) {
-            (Some(kernel), Some(to)) => Source::Kernel(Cow::Owned(self.between(kernel, values, to, &mut rows)?)),
+            (Some(kernel), Some(to)) => {
+                Source::Kernel(Cow::Owned(self.between(kernel, values, to, &absent_columns, &mut rows)?))
+            }
             (Some(kernel), None) => {
                 rows.column_names = rows.names.clone();
                 self.source_of_points(kernel, values)?
@@ -155,7 +160,12 @@ impl Input<'_> {
                 (None, Error::Input(cause)) => Error::Input(format!("{}: {cause}", ["a", "b"][side])),
                 (_, error) => error,
             };
-            let Loaded { value: frame, mut notes } = load(table, side, Purpose::Weights(shape[side])).map_err(named)?;
+            let Loaded { value: frame, mut notes } = match load(table, side, Purpose::Weights(shape[side])) {
+                Err(Error::Input(cause)) => {
+                    return Err(named(Error::Input(cause + &self.advice_on_exchange(shape, side))));
+                }
+                outcome => outcome?,
+            };
             let names =
                 [&rows.names, &rows.column_names][side].as_deref().filter(|_| !self.table.options().by_position);
             let lead = names.map(|names| (["costs' rows", "costs' columns"][side], names));
@@ -174,6 +184,26 @@ impl Input<'_> {
             Ok::<_, Error>(Some(weights.into_dense()))
         };
         Ok([read(0)?, read(1)?])
+    }
+
+    /// What to add to the refusal of the weights of one `side`, if the weights given would fit the other way round.
+    fn advice_on_exchange(&self, shape: [usize; 2], side: usize) -> String {
+        let tables = [&self.transport.a, &self.transport.b];
+        let fits_other_side = |side: usize| {
+            let fits =
+                |table: &Table| table.can_be_reread() && table.load(Purpose::Weights(shape[1 - side]), None).is_ok();
+            tables[side].as_ref().is_none_or(fits)
+        };
+        if shape[0] == shape[1] || !fits_other_side(0) || !fits_other_side(1) {
+            return String::new();
+        }
+        let [a, b] = if self.table.wording() == Wording::Options { ["--a", "--b"] } else { ["a", "b"] };
+        let [m, n] = shape;
+        let conclusion = match tables[1 - side] {
+            Some(_) => "they look exchanged".to_owned(),
+            None => format!("these may be meant for {}", [b, a][side]),
+        };
+        format!("; {a} is for the {m} rows and {b} for the {n} columns, so {conclusion}")
     }
 
     /// Costs keep their columns in the order given, since b may go by position. The diagonal must then be the true one.
@@ -211,8 +241,21 @@ impl Input<'_> {
     }
 
     /// The kernel between `points` and those of the table `to`, whose names become those of the columns.
-    fn between(&self, kernel: KernelChoice, points: Matrix, to: &Table, rows: &mut Rows) -> Result<Kernel> {
-        let Loaded { value: frame, mut notes } = to.load(Purpose::Points, None)?;
+    /// `absent` are the columns that the options name and the first set lacks.
+    fn between(
+        &self,
+        kernel: KernelChoice,
+        points: Matrix,
+        to: &Table,
+        absent: &[String],
+        rows: &mut Rows,
+    ) -> Result<Kernel> {
+        let Loaded { value: frame, mut notes } = to.load_one_of_two()?;
+        let is_absent_from_second = |name: &&String| notes.absent_columns.contains(name);
+        if let Some(name) = absent.iter().find(is_absent_from_second) {
+            let [first, second] = [self.table.name("the first set of points"), to.name("the second")];
+            return Err(Error::Input(format!("there is no column {name:?} in {first} or in {second}")));
+        }
         let coordinates = std::mem::replace(&mut rows.column_names, frame.row_names.clone());
         let names = coordinates.as_deref().filter(|_| !self.table.options().by_position);
         let leads = [None, names.map(|names| ("first set's coordinates", names))];

@@ -151,3 +151,8 @@ fn bad_requests_name_their_cause() {
     }
     folder.run("cluster negative.csv --clusters 2").exits(0);
 }
+
+#[test]
+fn the_help_says_that_gamma_is_chosen() {
+    assert!(Folder::new().run("cluster -h").stdout.contains("lsr kernel [default: it is chosen"));
+}

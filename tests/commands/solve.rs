@@ -102,3 +102,18 @@ fn an_answer_too_large_for_memory_is_refused_with_its_size() {
     folder.write("k.mtx", "%%MatrixMarket matrix coordinate real general\n2000000 2000000 1\n1 1 1.0\n");
     folder.run("solve k.mtx --neighbors 1000000").is_refused("smaller eta");
 }
+
+#[test]
+fn a_limit_of_exact_names_the_option() {
+    let folder = Folder::new();
+    let table = |rows: usize, columns: usize| format!("{}\n", vec!["0.5"; columns].join(",")).repeat(rows);
+    folder.write("k.csv", table(21, 21));
+    folder.write("labels.csv", "a\nb\nc\n".repeat(7));
+    folder.run("explain k.csv --labels labels.csv --exact").is_refused("--exact takes at most 20 rows");
+    for rows in [501, 505] {
+        folder.write("tall.csv", table(rows, 2));
+        for options in ["--reg 1", "--kernel cosine --eta 1"] {
+            folder.run(&format!("solve tall.csv {options} --exact")).is_refused("--exact takes at most 500 rows");
+        }
+    }
+}

@@ -176,3 +176,39 @@ fn a_problem_that_is_not_well_posed_is_refused() {
     folder.run(&format!("check m.csv a.csv {PROBLEM}")).is_refused("the costs are 2 × 3");
     folder.run(&format!("solve m.csv {PROBLEM} --out a.csv")).is_refused("different files");
 }
+
+#[test]
+fn a_column_that_an_option_names_need_be_in_only_one_set_of_points() {
+    let folder = folder();
+    folder.write("x.csv", "u,v\n0.5,0\n2,1.5\n");
+    folder.write("y.csv", "u,v\n0,0.5\n1.5,0\n2.5,1\n");
+    folder.write("remarks.csv", "u,v,Remarks\n0,0.5,old\n1.5,0,new\n2.5,1,shut\n");
+    folder.write("spaced.csv", "u,My remarks,v\n0,old,0.5\n1.5,new,0\n2.5,shut,1\n");
+    let solve = |sets: &str| folder.run(&format!("solve {sets} --kernel sqeuclidean --reg 10 --json"));
+    let value = |sets: &str| solve(sets).exits(0).json()["value"].clone();
+    solve("x.csv --to remarks.csv").is_refused("--drop Remarks");
+    for option in ["--drop Remarks", "--drop 3", "--id-column Remarks", "--label-column Remarks"] {
+        assert_eq!(value(&format!("x.csv --to remarks.csv {option}")), value("x.csv --to y.csv"));
+        assert_eq!(value(&format!("remarks.csv --to x.csv {option}")), value("y.csv --to x.csv"));
+    }
+    solve("x.csv --to spaced.csv").is_refused("--drop 'My remarks'");
+    solve("x.csv --to y.csv --drop w").is_refused("no column \"w\" in x.csv or in y.csv");
+    solve("x.csv --drop Remarks").is_refused("no column \"Remarks\"");
+}
+
+#[test]
+fn weights_of_each_others_length_look_exchanged() {
+    let folder = folder();
+    for options in ["", "--exact"] {
+        folder.run(&format!("solve m.csv --reg 2 --a b.csv --b a.csv {options}")).is_refused("look exchanged");
+    }
+    folder.run("solve m.csv --reg 2 --b a.csv").is_refused("may be meant for --a");
+    assert!(!folder.run("solve m.csv --reg 2 --a b.csv --b b.csv").exits(2).stderr.contains("exchanged"));
+}
+
+#[test]
+fn the_help_for_input_names_costs_where_they_are_taken() {
+    for (command, takes_costs) in [("solve", true), ("check", true), ("cluster", false)] {
+        assert_eq!(folder().run(&format!("{command} -h")).stdout.contains("with --reg costs"), takes_costs);
+    }
+}

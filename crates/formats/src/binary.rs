@@ -96,7 +96,8 @@ impl Element {
             if self.big_endian {
                 item.reverse();
             }
-            *value = from_little_endian(item).ok_or_else(|| Error::input("an entry is NaN or infinite"))?;
+            *value =
+                from_little_endian(item).ok_or_else(|| Error::input("an entry is NaN, or too large for a float64"))?;
         }
         Ok(())
     }
@@ -137,10 +138,10 @@ fn long_double<T: Number>(bits: u128) -> Option<T> {
         _ => {
             let significand = IBig::from(fraction | u128::from(exponent > 0) << fraction_bits);
             let shift = exponent.max(1) - 16383 - fraction_bits;
-            T::from_rational(Rational::from_parts(
-                significand << shift.max(0) as usize,
-                UBig::ONE << (-shift).max(0) as usize,
-            ))
+            let exact =
+                Rational::from_parts(significand << shift.max(0) as usize, UBig::ONE << (-shift).max(0) as usize);
+            // Rounded to infinity, it would forbid its pair.
+            Some(T::from_rational(exact)).filter(T::is_finite)?
         }
     };
     Some(if top & 0x8000 == 0 { size } else { -size })

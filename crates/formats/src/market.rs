@@ -6,6 +6,7 @@ use super::number::Number;
 use super::request::{Purpose, Request};
 use super::sparse::{Summed, Triplets};
 use super::text::cells::respelled;
+use super::text::numbers::fault;
 use super::text::{Line, Lines};
 use crate::{Dense, Error, Matrix, Notes, Result};
 
@@ -107,8 +108,11 @@ impl Header {
     fn value<T: Number>(&self, line: Line, field: &[u8]) -> Result<T> {
         // Fortran writes 15 as 1.5D+01.
         let with_letter_d = || respelled(field, &mut Vec::new()).filter(|_| !field.contains(&b','));
-        let value = T::parse(field).or_else(with_letter_d).filter(|value| self.purpose.accepts(value));
-        value.ok_or_else(|| line.error(format_args!("{} is not a finite number", excerpt(field))))
+        let value = T::parse(field).or_else(with_letter_d).filter(|value| self.purpose.accepts(value, field));
+        value.ok_or_else(|| match field.contains(&b',') {
+            true => line.error(format_args!("{} is not a number; use a decimal point", excerpt(field))),
+            false => line.error(fault(field, self.purpose)),
+        })
     }
 
     fn mirror<T: Number>(&self, value: &T) -> T {

@@ -19,6 +19,8 @@ pub struct Notes {
     pub facts: Vec<String>,
     /// What the user may not expect, and should check.
     pub warnings: Vec<String>,
+    /// The columns that the options name and the table lacks, where [`crate::Columns::may_be_absent`] allows that.
+    pub absent_columns: Vec<String>,
 }
 
 impl Notes {

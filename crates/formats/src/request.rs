@@ -73,9 +73,9 @@ impl Purpose {
         matches!(self, Self::Candidate | Self::Plan(_))
     }
 
-    /// Whether text may hold this number.
-    pub(crate) fn accepts<T: Number>(self, value: &T) -> bool {
-        let forbids = |infinity: f64| value.nearest_float() == infinity;
+    /// Whether text may hold this number, which is `written` so. One that merely overflows forbids nothing.
+    pub(crate) fn accepts<T: Number>(self, value: &T, written: &[u8]) -> bool {
+        let forbids = |infinity: f64| value.nearest_float() == infinity && !written.iter().any(u8::is_ascii_digit);
         value.is_finite()
             || match self {
                 Self::Matrix => forbids(f64::NEG_INFINITY),

@@ -6,6 +6,8 @@
 //! - `plot` draws a [`Plot`].
 //! - `short` rounds a number to three digits.
 //! - `math` typesets TeX between dollar signs, and sets code between backticks. It is for our own texts, not users'.
+//!
+//! `{% include "plots.html" %}` draws the variable `plots` side by side.
 
 use minijinja::value::{Value, ViaDeserialize};
 use minijinja::{Environment, ErrorKind, HtmlEscape, UndefinedBehavior};
@@ -38,6 +40,7 @@ fn environment() -> std::result::Result<Environment<'static>, minijinja::Error> 
     environment.set_lstrip_blocks(true);
     environment.set_keep_trailing_newline(true);
     environment.add_template("shell.html", include_str!("shell.html"))?;
+    environment.add_template("plots.html", include_str!("plots.html"))?;
     environment.add_global("stylesheet", Value::from_safe_string(include_str!("style.css").into()));
     environment.add_global("version", env!("CARGO_PKG_VERSION"));
     environment.add_filter("short", short);

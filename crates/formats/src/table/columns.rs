@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{SpareNames, headings};
 use crate::notes::{excerpt, listed};
 use crate::request::Request;
-use crate::{Error, Notes, Purpose, Result};
+use crate::{Error, Notes, Purpose, Result, Wording};
 
 /// Of the columns that are left out, this many are kept as text, in case the labels name the points by one of them.
 const MOST_SPARE: usize = 4;
@@ -23,6 +23,8 @@ pub struct Columns<'a> {
     pub id: Option<&'a str>,
     /// The table was given as the labels too. So its column headed `label`, or else the like, holds them if it has one.
     pub seeks_label: bool,
+    /// The choice serves two tables, so this one may lack a column of `drop`, `label` or `id`.
+    pub may_be_absent: bool,
 }
 
 /// What each column is for.
@@ -32,6 +34,8 @@ pub(crate) struct Plan {
     pub label: Option<usize>,
     pub id: Option<usize>,
     dropped: Vec<usize>,
+    /// What the user named, and the table lacks.
+    absent: Vec<String>,
     /// The user said which column holds the names.
     is_id_given: bool,
 }
@@ -53,24 +57,30 @@ impl Columns<'_> {
     /// coordinates, which are stored as rows, unless it gives only headings that are words.
     pub(crate) fn apply_as_stored(&self, transpose: bool, headings: Option<&[String]>) -> bool {
         let is_heading = |name: &String| headings.is_some_and(|all| all.contains(name)) && name.parse::<u64>().is_err();
-        let names_headings = self.keep.iter().chain(self.drop).all(is_heading);
+        let drops_headings = self.drop.iter().all(is_heading) || self.may_be_absent && self.drop.iter().any(is_heading);
+        let names_headings = self.keep.iter().all(is_heading) && drops_headings;
         !transpose || names_headings && self.label.is_none() && self.id.is_none() && !self.seeks_label
     }
 
     /// If the rows have no names, they take them from a column that is headed like an id and is left out.
     pub(crate) fn plan(&self, table: &Headings, has_row_names: bool) -> Result<Plan> {
         let all = || table.first..table.width;
-        let label = match (self.label, self.seeks_label) {
+        let is_absent = |wanted: &str| self.may_be_absent && table.lacks(wanted);
+        let named = self.drop.iter().map(String::as_str).chain(self.label).chain(self.id);
+        let absent = named.filter(|wanted| is_absent(wanted)).map(str::to_owned).collect();
+        let drop: Vec<String> = self.drop.iter().filter(|wanted| !is_absent(wanted)).cloned().collect();
+        let label = match (self.label.filter(|label| !is_absent(label)), self.seeks_label) {
             (Some(label), false) => Some(table.find(label)?),
             (Some(label), true) => table.only(|heading| heading == label),
             (None, true) => table.only(headings::is_class),
             (None, false) => None,
         };
-        let id = self.id.map(|id| table.find(id)).transpose()?;
+        let id = self.id.filter(|id| !is_absent(id)).map(|id| table.find(id)).transpose()?;
+        let is_id_given = id.is_some();
         if let Some(column) = id.filter(|_| id == label) {
             return Err(Error::Input(format!("{} cannot hold both the labels and the names", table.describe(column))));
         }
-        let mut used: HashSet<usize> = table.find_each(self.drop)?.into_iter().chain(label).chain(id).collect();
+        let mut used: HashSet<usize> = table.find_each(&drop)?.into_iter().chain(label).chain(id).collect();
         let mut kept = if self.keep.is_empty() { all().collect() } else { table.find_each(self.keep)? };
         kept.retain(|&column| used.insert(column));
         if kept.is_empty() {
@@ -82,7 +92,7 @@ impl Columns<'_> {
         let ids = (0..dropped.len()).filter(|&at| table.is_headed(dropped[at], headings::may_be_id));
         let dropped_id = ids.min_by_key(|&at| table.is_headed(dropped[at], headings::is_unnamed));
         let id = id.or_else(|| dropped_id.filter(|_| !has_row_names).map(|at| dropped.remove(at)));
-        Ok(Plan { kept, label, id, dropped, is_id_given: self.id.is_some() })
+        Ok(Plan { kept, label, id, dropped, absent, is_id_given })
     }
 }
 
@@ -109,6 +119,7 @@ impl Plan {
     }
 
     pub fn note(&self, table: &Headings, notes: &mut Notes) {
+        notes.absent_columns.extend_from_slice(&self.absent);
         notes.facts.extend(self.id.map(|column| format!("{} was taken as row names", table.describe(column))));
         notes.facts.extend(self.label.map(|column| format!("{} was taken as the labels", table.describe(column))));
         match self.dropped[..] {
@@ -157,6 +168,12 @@ impl Headings<'_> {
         })
     }
 
+    /// Whether no column has this heading or number.
+    fn lacks(&self, wanted: &str) -> bool {
+        let is_heading = self.names.is_some_and(|names| names.iter().any(|name| name == wanted.trim()));
+        !is_heading && self.find_each(&[wanted.to_owned()]).is_err()
+    }
+
     fn find_each(&self, wanted: &[String]) -> Result<Vec<usize>> {
         let range = |text: &str| match text.split_once('-') {
             Some((first, last)) => {
@@ -184,6 +201,18 @@ impl Headings<'_> {
         handle(column, self.name(column))
     }
 
+    /// As [`Self::handle`], for an option that serves two tables. A number would pick a column of the other too.
+    fn shared_handle(&self, column: usize, wording: Wording) -> String {
+        let is_quotable =
+            |name: &&str| !name.is_empty() && !name.contains(|c: char| c.is_control() || ",'".contains(c));
+        let handle = self.handle(column);
+        match self.name(column).filter(is_quotable) {
+            Some(name) if wording == Wording::Keywords => name.to_owned(),
+            Some(name) if name != handle => format!("'{name}'"),
+            _ => handle,
+        }
+    }
+
     /// What to do about a column that holds words, of which `words` are the first or all.
     pub fn advice_on_text(&self, column: usize, words: &[String], request: &Request) -> String {
         if request.purpose.is_answer() {
@@ -192,7 +221,9 @@ impl Headings<'_> {
         if let Purpose::Weights(_) = request.purpose {
             return "keep only the weights, and one column of names before them".to_owned();
         }
-        let setting = |option| request.wording.setting(option, &self.handle(column));
+        let is_shared = request.options.columns.may_be_absent;
+        let handle = if is_shared { self.shared_handle(column, request.wording) } else { self.handle(column) };
+        let setting = |option| request.wording.setting(option, &handle);
         let mut advice = format!("leave the column out with {}, or pass {}", setting("drop"), setting("label-column"));
         if words.iter().collect::<HashSet<_>>().len() == words.len() {
             advice += &format!("; if it names the rows, pass {}", setting("id-column"));

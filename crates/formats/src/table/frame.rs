@@ -66,7 +66,12 @@ impl<'a> From<Matrix<'a>> for DataFrame<'a> {
 impl<'a> DataFrame<'a> {
     /// The matrix or the points that the table stands for.
     pub fn read(&self, purpose: Purpose) -> Result<Loaded<Frame<'_>>> {
-        self.read_values(self.values.view(), purpose)
+        self.read_with(purpose, self.options)
+    }
+
+    /// As [`Self::read`], with other options than its own.
+    pub fn read_with(&self, purpose: Purpose, options: ReadOptions) -> Result<Loaded<Frame<'_>>> {
+        self.read_values(self.values.view(), purpose, options)
     }
 
     /// As [`Self::read`], for an array that has no names and needs no options.
@@ -79,11 +84,16 @@ impl<'a> DataFrame<'a> {
     /// As [`Self::read`], for the matrix whose exact `entries`, row by row, the table's floats stand for.
     pub fn read_exact(&self, entries: Vec<Rational>, purpose: Purpose) -> Result<Loaded<Frame<'static, Rational>>> {
         let [rows, columns] = self.values.shape();
-        self.read_values(Dense::new(rows, columns, entries).into(), purpose)
+        self.read_values(Dense::new(rows, columns, entries).into(), purpose, self.options)
     }
 
-    fn read_values<'v, T: Number>(&self, values: Matrix<'v, T>, purpose: Purpose) -> Result<Loaded<Frame<'v, T>>> {
-        let request = Request { wording: Wording::Keywords, ..Request::new(purpose, self.options) };
+    fn read_values<'v, T: Number>(
+        &self,
+        values: Matrix<'v, T>,
+        purpose: Purpose,
+        options: ReadOptions,
+    ) -> Result<Loaded<Frame<'v, T>>> {
+        let request = Request { wording: Wording::Keywords, ..Request::new(purpose, options) };
         let [rows, columns] = values.shape();
         request.as_stored().admit_length(rows.max(columns))?;
         if rows == 0 || columns == 0 {

@@ -134,3 +134,9 @@ fn a_gzip_file_is_held_to_its_checksum_and_to_the_limit() {
     let bomb = gzip(&vec![b'0'; 1 << 22]).repeat(250);
     assert!(matches!(dense(bomb, Matrix), Err(crate::Error::TooLarge(cause)) if cause.contains("1 GB")));
 }
+
+#[test]
+fn a_long_double_past_the_largest_float_is_refused() {
+    let huge: u128 = if cfg!(target_arch = "x86_64") { 0x7000 << 64 | 1 << 63 } else { 0x7000 << 112 };
+    assert_refused(npy("<f16", &[1, 1], &huge.to_le_bytes()), Matrix, "too large");
+}

@@ -1,5 +1,6 @@
 mod binary;
 mod edges;
+mod misreadings;
 mod mutation;
 mod names;
 mod samples;

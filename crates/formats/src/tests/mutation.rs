@@ -113,6 +113,7 @@ fn options<'a>(columns: &'a [String], random: &mut ChaCha8Rng) -> ReadOptions<'a
             label: sometimes(&["1", "3", "label"], random),
             id: sometimes(&["1", "2"], random),
             seeks_label: random.random_ratio(1, 8),
+            may_be_absent: random.random_ratio(1, 8),
         },
         edges: sometimes(&[Direction::Undirected, Direction::Directed], random),
         transpose: random.random_ratio(1, 8),

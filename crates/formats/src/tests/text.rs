@@ -164,7 +164,7 @@ fn labels_are_never_shifted_to_fit() {
     assert_refused("2,a\n0,a\n1,b\n", Labels(3), "out of order");
     assert_refused("id,kind\n1,\n2,\n3,\n", Labels(3), "no labels");
     assert_refused("id,label\n2,a\n0,a\n1,b\n", Labels(3), "out of order");
-    assert_refused("\"a\nb\"\nc\n", Labels(3), "quote is not closed");
+    assert_refused("\"a\nb\nc\n", Labels(3), "quote is not closed");
     assert_refused("cat\ndog\nCat.\n", Labels(3), "differ only in case");
     assert_refused("1\nnan\n2\n", Labels(3), "missing label");
 }

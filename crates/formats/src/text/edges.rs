@@ -8,6 +8,7 @@ use super::cells::{Cell, Separator, float, is_digits, is_whole, is_word};
 use super::comments::{LineKind, Skipped, has_empty_cells};
 use super::numbers::NumberParser;
 use super::sample::{Head, separator_of_words};
+use super::thousands::NumberCells;
 use super::{Line, Lines};
 use crate::labels::marks_missing;
 use crate::notes::excerpt;
@@ -78,6 +79,11 @@ pub(crate) fn read<T: Number>(
         request.admit_length(list.nodes())
     })?;
     parser.check_marks(layout.separator)?;
+    if parser.saw_point() && layout.separator != Separator::COMMA && !layout.has_attributes {
+        let (skipped, columns) = (layout.first_line - 1, layout.columns.weight.as_slice());
+        NumberCells { separator: layout.separator, skipped, columns, are_one_quantity: true }
+            .check_points(&mut lines)?;
+    }
     comments.note("comment", notes);
     blank_rows.note("blank row", notes);
     if let Some(opening) = &layout.opening {

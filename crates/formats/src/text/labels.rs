@@ -121,7 +121,7 @@ impl Row {
     fn of(line: Line, separator: Separator, is_marked: bool) -> Result<Self> {
         let cells = separator.cells(line.text);
         if memchr::memchr_iter(b'"', line.text).count() % 2 == 1 && cells.iter().any(|cell| cell.is_quoted) {
-            return Err(line.error("a quote is not closed; a label must be on one line"));
+            return Err(line.error("a quote is not closed"));
         }
         let cells = cells.iter().map(|cell| line.label(cell)).collect::<Result<_>>()?;
         Ok(Self { line: line.number, cells, is_marked })

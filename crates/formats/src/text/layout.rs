@@ -2,7 +2,9 @@
 
 use super::cells::{Cell, Separator, float, is_digits, is_word};
 use super::comments::{LineKind, Skipped, uncommented};
+use super::first_rows::Opening;
 use super::names::{self, CountRows, Parts};
+use super::quotes::is_left_open;
 use super::sample::{Head, Row, Sample};
 use crate::notes::excerpt;
 use crate::request::Request;
@@ -26,6 +28,8 @@ pub struct Layout {
     /// The line of the header, and a name for each cell of a row.
     pub header: Option<(usize, Vec<String>)>,
     pub text_columns: Vec<TextColumn>,
+    /// Why the last line above the numbers is no row.
+    pub fault_above: Option<Error>,
     titles: Skipped,
     /// The lines of a header after its first.
     lower_headers: Vec<usize>,
@@ -45,6 +49,7 @@ pub struct TextColumn {
 impl Layout {
     pub fn of(head: &Head, request: &Request, count_rows: CountRows) -> Result<Self> {
         let mut sample = Sample::of(head);
+        sample.check_leading_commas()?;
         let given = request.options.names;
         let usual = sample.usual_width().ok_or_else(|| no_numbers(&sample.rows, request))?;
         let names_are_words = given.map_or_else(|| has_named_rows(&sample, usual), Names::has_index);
@@ -63,8 +68,11 @@ impl Layout {
             // When the user says which lines are names, only a line too short for a header is a title.
             (is_title || row.is_all_words()) && (given.is_none() || row.cells.len() + 1 < width)
         };
-        let (prose, rest) = rows.split_at(rows.iter().take_while(is_prose).count());
-        let (header, body) = match given {
+        let (mut prose, rest) = rows.split_at(rows.iter().take_while(is_prose).count());
+        if let Some(row) = prose.iter().find(|row| is_left_open(row.line.text)) {
+            return Err(row.line.error("a quote is not closed"));
+        }
+        let (mut header, mut body) = match given {
             Some(names) if names.has_header() => (rest.first(), rest.get(1..).unwrap_or_default()),
             Some(_) => (None, rest),
             None => find_header(prose, rest, width, names_are_words),
@@ -72,7 +80,14 @@ impl Layout {
         if body.is_empty() {
             return Err(no_numbers(rows, request));
         }
-        let mut parts = Parts { header, body, has_index: names_are_words, width, margin: sample.margin };
+        let Sample { separator, margin, .. } = sample;
+        let prose_touches_body = body.len() == rest.len();
+        if prose_touches_body {
+            let opening = Opening { prose, header, body, separator, width, margin, names_are_words };
+            (prose, body) = rows.split_at(prose.len() - opening.rows_in_prose(request, count_rows)?);
+            header = header.filter(|header| header.line.number < body[0].line.number);
+        }
+        let mut parts = Parts { header, body, has_index: names_are_words, width, margin };
         if given.is_none() {
             parts = names::recognise(parts, request, count_rows)?;
         }
@@ -100,6 +115,7 @@ impl Layout {
             width: sample.margin + width,
             header,
             text_columns: text_columns(&parts),
+            fault_above: prose.last().filter(|_| prose_touches_body).and_then(|row| fault_as_row(row, &parts)),
             titles,
             lower_headers,
         })
@@ -211,6 +227,12 @@ fn text_columns(parts: &Parts) -> Vec<TextColumn> {
         })
     };
     (0..parts.width).filter(|&column| parts.holds_text(column)).filter_map(first_word).collect()
+}
+
+/// The word that a line has in place of a row's last number.
+fn fault_as_row(row: &Row, parts: &Parts) -> Option<Error> {
+    let cell = row.cells.last().filter(|cell| row.cells.len() == parts.width && float(cell).is_none())?;
+    Some(row.line.cell_error(parts.margin + parts.width - 1, format_args!("{} is not a number", excerpt(&**cell))))
 }
 
 fn no_numbers(rows: &[Row], request: &Request) -> Error {

@@ -8,6 +8,7 @@ use memchr::{memchr, memchr_iter, memchr2_iter, memrchr};
 use rayon::prelude::*;
 
 use super::cells::Cell;
+use super::quotes::join_rows;
 use crate::input::Input;
 use crate::limits::{reserve, zeros};
 use crate::{Error, Result};
@@ -117,14 +118,25 @@ impl Lines {
     /// Moves on to a block of at least `least` whole lines, or to the rest of the file.
     fn fill(&mut self, least: usize) -> Result<()> {
         self.block.drain(..self.end);
-        let mut found = 0;
         self.end = 0;
+        loop {
+            let is_last = self.read_lines(least)?;
+            self.end = join_rows(&mut self.block, self.end, is_last);
+            if self.end > 0 || is_last {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Adds at least `least` whole lines to the block, and tells whether the file ended.
+    fn read_lines(&mut self, least: usize) -> Result<bool> {
+        let mut found = 0;
         while found < least {
             let old = self.block.len();
             reserve(&mut self.block, BLOCK.min(self.length as usize))?;
             if (&mut self.input).take(BLOCK as u64).read_to_end(&mut self.block)? == 0 {
                 self.end = old;
-                break;
+                return Ok(true);
             }
             let fresh = &mut self.block[old.saturating_sub(1)..];
             if memchr(0, fresh).is_some() {
@@ -137,7 +149,7 @@ impl Lines {
                 return Err(Error::TooLarge("a line is longer than the limit of 64 MiB".into()));
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Parses the lines after line `skipped` into parts, and hands those to `merge` in order.

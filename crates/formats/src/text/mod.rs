@@ -3,13 +3,16 @@
 pub(crate) mod cells;
 mod comments;
 pub(crate) mod edges;
+mod first_rows;
 pub(crate) mod labels;
 mod layout;
 mod lines;
 mod names;
-mod numbers;
+pub(crate) mod numbers;
+mod quotes;
 mod rows;
 mod sample;
+mod thousands;
 
 pub(crate) use lines::{Line, Lines};
 
@@ -21,7 +24,7 @@ use crate::request::Request;
 use crate::table::columns::Plan;
 use crate::table::headings::is_index;
 use crate::table::{Origin, interpret};
-use crate::{Columns, Error, Frame, Notes, Result};
+use crate::{Columns, Error, Frame, Notes, Purpose, Result};
 
 /// A matrix or points.
 pub(crate) fn read<T: Number>(mut lines: Lines, request: &Request, notes: &mut Notes) -> Result<Frame<'static, T>> {
@@ -32,8 +35,15 @@ pub(crate) fn read<T: Number>(mut lines: Lines, request: &Request, notes: &mut N
     let plan = plan(&layout, if chooses_now { options.columns } else { Columns::default() }, request)?;
     layout.note(notes);
     plan.note(&layout.headings(), notes);
-    let frame = rows::read(lines, &layout, &plan, &stored, notes)?;
-    interpret(frame, Origin { may_have_extras: true, columns_are_chosen: chooses_now }, request, notes)
+    let frame = rows::read(lines, &layout, &plan, request, notes)?;
+    let lacks_one_weight = request.purpose == Purpose::Weights(frame.values.n() + 1) && plan.kept.len() == 1;
+    let origin = Origin { may_have_extras: true, columns_are_chosen: chooses_now };
+    interpret(frame, origin, request, notes).map_err(|error| match layout.fault_above {
+        Some(fault) if lacks_one_weight => {
+            Error::Input(format!("{error}; if the line above them is a row too, see {fault}"))
+        }
+        _ => error,
+    })
 }
 
 /// Gives each column its use. A column of words must have one, or be left out.

@@ -4,7 +4,7 @@ use super::Line;
 use super::cells::{Separator, float, is_digits, respelled};
 use crate::notes::excerpt;
 use crate::number::Number;
-use crate::{Error, Purpose, Result};
+use crate::{Purpose, Result};
 
 /// Parses cells, and remembers their decimal marks. In `1,234` either mark might group thousands instead.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl NumberParser {
             }
             None => self.parse_unusual(cell, line, column),
         };
-        value.filter(|value| purpose.accepts(value)).ok_or_else(|| not_a_number(cell, line, column))
+        value.filter(|value| purpose.accepts(value, cell)).ok_or_else(|| line.cell_error(column, fault(cell, purpose)))
     }
 
     /// Takes note of a decimal point in some numbers of a line.
@@ -37,6 +37,10 @@ impl NumberParser {
         if self.point.is_none() && numbers.contains(&b'.') {
             self.point = Some(line.number);
         }
+    }
+
+    pub fn saw_point(&self) -> bool {
+        self.point.is_some()
     }
 
     fn parse_unusual<T: Number>(&mut self, cell: &[u8], line: Line, column: usize) -> Option<T> {
@@ -76,14 +80,27 @@ fn is_grouped(cell: &[u8]) -> bool {
     groups.clone().nth(1).is_some_and(|group| group.len() == 3) && groups.all(|group| is_digits(group.as_bytes()))
 }
 
+/// Why a cell is refused.
 #[cold]
-fn not_a_number(cell: &[u8], line: Line, column: usize) -> Error {
+pub fn fault(cell: &[u8], purpose: Purpose) -> String {
+    let advice = advice_on_gap(purpose);
     let fault = match float(cell) {
-        _ if cell.is_empty() => return line.cell_error(column, "the cell is empty"),
-        Some(x) if x.is_finite() => "is too long or too small to take exactly",
-        Some(_) => "is not a finite number",
-        None if is_grouped(cell) => "is not a number; save it without thousands separators",
-        None => "is not a number",
+        _ if cell.is_empty() => return format!("the cell is empty{advice}"),
+        Some(x) if x.is_finite() => "is too long or too small to take exactly".to_owned(),
+        Some(_) if cell.iter().any(u8::is_ascii_digit) => format!("is too large for a float64{advice}"),
+        Some(f64::NEG_INFINITY) if purpose == Purpose::Costs => format!("cannot be a cost{advice}"),
+        Some(f64::INFINITY) if purpose == Purpose::Matrix => {
+            "is not a finite number; solve and check take -inf for a forbidden pair".to_owned()
+        }
+        Some(_) => format!("is not a finite number{advice}"),
+        None if is_grouped(cell) => "is not a number; save it without thousands separators".to_owned(),
+        None if cell.iter().any(u8::is_ascii_digit) => "is not a number".to_owned(),
+        None => format!("is not a number{advice}"),
     };
-    line.cell_error(column, format_args!("{} {fault}", excerpt(cell)))
+    format!("{} {fault}", excerpt(cell))
+}
+
+/// What to add to a message about a cell that may be meant to forbid its pair.
+pub fn advice_on_gap(purpose: Purpose) -> &'static str {
+    if purpose == Purpose::Costs { "; to forbid a pair, write inf" } else { "" }
 }

@@ -3,7 +3,8 @@
 use super::cells::{Separator, float, is_word};
 use super::comments::{LineKind, Skipped, has_empty_cells, uncommented};
 use super::layout::Layout;
-use super::numbers::NumberParser;
+use super::numbers::{NumberParser, advice_on_gap};
+use super::thousands::NumberCells;
 use super::{Line, Lines};
 use crate::limits::{admit, reserve};
 use crate::notes::excerpt;
@@ -57,6 +58,8 @@ pub fn read<T: Number>(
     request: &Request,
     notes: &mut Notes,
 ) -> Result<Frame<'static, T>> {
+    let are_one_quantity = request.purpose != Purpose::Points || request.options.transpose;
+    let request = &request.as_stored();
     let columns = plan.kept.len();
     // One row and one column may yet turn out to be totals.
     let admit_length =
@@ -77,6 +80,12 @@ pub fn read<T: Number>(
         admit_length(all.values.len() / columns)
     })?;
     all.parser.check_marks(layout.separator)?;
+    // Where points group thousands, commas are decimal marks and do not separate. A solver's answer has no groups.
+    let may_group = (layout.separator != Separator::COMMA || layout.width == 1) && !request.purpose.is_answer();
+    if may_group && all.parser.saw_point() {
+        let Layout { separator, skipped, .. } = *layout;
+        NumberCells { separator, skipped, columns: &plan.kept, are_one_quantity }.check_points(&mut lines)?;
+    }
     all.comments.note("comment", notes);
     all.commented_rows.note("commented-out row", notes);
     all.blank_rows.note("blank row", notes);
@@ -152,7 +161,9 @@ impl<'a> RowParser<'a> {
         let cells = self.layout.separator.cells(line.text);
         let filled: Vec<_> = cells.iter().filter(|cell| !cell.is_empty()).collect();
         let is_short = cells.len() < self.layout.width && (filled.len() == 1 || line.number == skipped + 1);
-        if is_short && filled.iter().any(|cell| is_word(cell)) {
+        let lacks_numbers =
+            line.number == skipped + 1 && header.is_some() && cells.iter().all(|cell| float(cell).is_none());
+        if (is_short || lacks_numbers) && filled.iter().any(|cell| is_word(cell)) {
             return Error::Input(format!("{error}; if this line is a title or a remark, start it with \"# \""));
         }
         let (part, names) = match (line.number == skipped + 1 && header.is_none(), column == *margin) {
@@ -220,7 +231,8 @@ impl<'a> RowParser<'a> {
             column += 1;
         }
         if column < width {
-            let error = line.cell_error(column, format_args!("the cell is missing; other rows have {width}"));
+            let advice = advice_on_gap(self.purpose);
+            let error = line.cell_error(column, format_args!("the cell is missing; other rows have {width}{advice}"));
             return Err(self.with_advice(error, &[], line, column));
         }
         Ok(())

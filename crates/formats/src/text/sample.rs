@@ -1,8 +1,9 @@
 //! The first rows of a table, from which its separator, margin and width are judged.
 
-use super::cells::{Cell, Separator, float, is_missing, is_word};
+use super::cells::{Cell, Separator, float, is_digits, is_missing, is_word};
 use super::comments::{LineKind, uncommented};
 use super::{Line, Lines};
+use crate::Result;
 
 /// The layout is judged on at most this many rows.
 const MOST_ROWS: usize = 48;
@@ -96,6 +97,20 @@ impl<'a> Sample<'a> {
         if plain.is_empty() { marked } else { plain }
     }
 
+    /// Fails at lines such as `,25`, unless a header such as `,weight` shows that the comma separates.
+    pub fn check_leading_commas(&self) -> Result<()> {
+        let is_doubtful = |row: &Row| {
+            let text = row.line.text.trim_ascii();
+            if row.has_number() { text.strip_prefix(b",").is_some_and(is_digits) } else { !text.contains(&b',') }
+        };
+        let are_doubtful = self.rows.iter().filter(|row| !row.is_marked).all(is_doubtful);
+        let Some(first) = self.rows.iter().find(|row| are_doubtful && !row.is_marked && row.has_number()) else {
+            return Ok(());
+        };
+        let cause = "the cell is empty, or the comma is a decimal mark; remove the empty column, or use decimal points";
+        Err(first.line.cell_error(0, cause))
+    }
+
     /// The commonest number of cells in a row of numbers.
     pub fn usual_width(&self) -> Option<usize> {
         let widths: Vec<usize> = self.numeric_rows().iter().map(|row| row.cells.len()).collect();
@@ -125,7 +140,7 @@ impl Row<'_> {
 
     /// Whether the first cell is a name. `#7` is one, and `#0.5` is a number that was commented out.
     pub fn starts_with_word(&self) -> bool {
-        let is_numbered = |cell: &Cell| self.is_marked && super::cells::is_digits(uncommented(cell));
+        let is_numbered = |cell: &Cell| self.is_marked && is_digits(uncommented(cell));
         self.cells.first().is_some_and(|cell| is_word(cell) || is_numbered(cell))
     }
 
@@ -165,8 +180,25 @@ fn separator_of_numbers(sample: &[Line]) -> Separator {
         }
         (numeric_bytes, data_lines)
     };
-    let allowed = Separator::ALL.into_iter().filter(|&separator| !(has_tabs && separator == Separator::Spaces));
-    allowed.rev().max_by_key(score).unwrap_or(Separator::COMMA)
+    let is_allowed = |&separator: &Separator| match separator {
+        Separator::COMMA => true,
+        Separator::Spaces if has_tabs => false,
+        _ => splits_most_rows(separator, sample),
+    };
+    Separator::ALL.into_iter().filter(is_allowed).rev().max_by_key(score).unwrap_or(Separator::COMMA)
+}
+
+/// Under a separator that the rows lack, `7,10` and `,30` would each pass for one number with a decimal comma.
+fn splits_most_rows(separator: Separator, sample: &[Line]) -> bool {
+    let rows = sample.iter().map(|line| separator.split(line.text).take(SEPARATOR_CELLS).collect::<Vec<_>>());
+    let rows: Vec<Vec<Cell>> = rows.filter(|cells| has_number(cells)).collect();
+    // In `7 ,10` the spaces only align the commas.
+    let is_padding = |cells: &[Cell]| {
+        let mut numbers = cells[1..].iter().filter(|cell| float(cell).is_some()).peekable();
+        !cells[0].contains(&b',') && numbers.peek().is_some() && numbers.all(|cell| cell.starts_with(b","))
+    };
+    let is_split = |cells: &&Vec<Cell>| cells.len() > 1 && !(separator == Separator::Spaces && is_padding(cells));
+    2 * rows.iter().filter(is_split).count() > rows.len()
 }
 
 /// For a table that may hold only words: the first separator that `splits` most lines.
