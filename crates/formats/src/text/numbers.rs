@@ -94,7 +94,7 @@ pub fn fault(cell: &[u8], purpose: Purpose) -> String {
         }
         Some(_) => format!("is not a finite number{advice}"),
         None if is_grouped(cell) => "is not a number; save it without thousands separators".to_owned(),
-        None if cell.iter().any(u8::is_ascii_digit) => "is not a number".to_owned(),
+        None if String::from_utf8_lossy(cell).contains(char::is_numeric) => "is not a number".to_owned(),
         None => format!("is not a number{advice}"),
     };
     format!("{} {fault}", excerpt(cell))
