@@ -4,8 +4,8 @@
     python benches/large_clustering.py [--only NAME ...] [--scale 0.1] [--seed 1] [--limit SECONDS]
 
 scikit-learn runs with each eigensolver and each way to assign labels. Its best setting is the fastest of those whose
-NMI is within 0.01 of its highest. Times are CPU seconds from points to labels. Ours include starting the program and
-reading the file. It prints a Markdown table, and each of scikit-learn's runs on stderr.
+NMI is within 0.01 of its highest. Times run from points to labels, and the ratio is that of wall times. Ours include
+starting the program and reading the file. It prints a page for docs/timings, and each of scikit-learn's runs on stderr.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from command import binary, duration, print_heading, print_row, print_title
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn import datasets
@@ -84,37 +85,42 @@ FAMILIES: dict[str, tuple[int, Callable[[int, np.random.Generator], Sample]]] = 
 
 
 @dataclass(frozen=True)
+class Seconds:
+    wall: float
+    cpu: float
+
+    @staticmethod
+    def now() -> "Seconds":
+        """The CPU time is that of this process and of its children that have ended."""
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return Seconds(time.perf_counter(), time.process_time() + children.ru_utime + children.ru_stime)
+
+    def __add__(self, other: "Seconds") -> "Seconds":
+        return Seconds(self.wall + other.wall, self.cpu + other.cpu)
+
+    def __sub__(self, other: "Seconds") -> "Seconds":
+        return Seconds(self.wall - other.wall, self.cpu - other.cpu)
+
+
+@dataclass(frozen=True)
 class Run:
     setting: str
-    seconds: float
+    seconds: Seconds
     nmi: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.nmi:.3f}"
+        return f"{duration(self.seconds.wall)} ({duration(self.seconds.cpu)}), {self.nmi:.4f}"
 
 
-def ours(binary: Path, points: Array, truth: Array) -> Run:
-    def children_seconds() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
+def ours(points: Array, truth: Array) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         file, out = Path(folder, "points.npy"), Path(folder, "labels.npy")
         np.save(file, points)
-        command: list[str | Path] = [
-            binary,
-            "cluster",
-            file,
-            "--kernel",
-            "rbf",
-            "--clusters",
-            str(truth.max() + 1),
-            "--out",
-            out,
-        ]
-        start = children_seconds()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        return Run("defaults", children_seconds() - start, normalized_mutual_info_score(truth, np.load(out).ravel()))
+        words = [binary(), "cluster", file, "--kernel", "rbf", "--clusters", truth.max() + 1, "--out", out]
+        start = Seconds.now()
+        subprocess.run(list(map(str, words)), check=True, stdout=subprocess.DEVNULL)
+        seconds = Seconds.now() - start
+        return Run("defaults", seconds, normalized_mutual_info_score(truth, np.load(out).ravel()))
 
 
 def neighbour_graph(points: Array) -> Any:
@@ -132,33 +138,32 @@ def neighbour_graph(points: Array) -> Any:
     return (graph + graph.T) / 2
 
 
-def theirs(points: Array, truth: Array, solver: str, runs: Any) -> None:
+def theirs(points: Array, truth: Array, solver: str, started: Any, runs: Any) -> None:
     """The steps of `SpectralClustering`, so that both ways to assign labels can share one embedding."""
     warnings.simplefilter("ignore")
-    k, start = truth.max() + 1, time.process_time()
+    started.set()
+    k, start = truth.max() + 1, Seconds.now()
     graph = neighbour_graph(points)
     embedding = spectral_embedding(graph, n_components=k, eigen_solver=solver, random_state=0, drop_first=False)
-    shared = time.process_time() - start
+    shared = Seconds.now() - start
     assigners = {"cluster_qr": cluster_qr, "kmeans": lambda rows: k_means(rows, k, random_state=0, n_init=10)[1]}
     for name, assign in assigners.items():
-        start = time.process_time()
+        start = Seconds.now()
         labels = assign(embedding)
-        seconds = shared + time.process_time() - start
+        seconds = shared + (Seconds.now() - start)
         runs.put(Run(f"{solver}, {name}", seconds, normalized_mutual_info_score(truth, labels)))
 
 
-def within_limit(seconds: int, job: Callable[[], None]) -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-    job()
-
-
 def their_runs(points: Array, truth: Array, solver: str, limit: int) -> list[Run]:
-    """Those that end within `limit` CPU seconds."""
+    """Those that end within `limit` seconds."""
     context = multiprocessing.get_context("spawn")
-    queue = context.SimpleQueue()
-    process = context.Process(target=within_limit, args=(limit, partial(theirs, points, truth, solver, queue)))
+    queue, started = context.SimpleQueue(), context.Event()
+    process = context.Process(target=theirs, args=(points, truth, solver, started, queue))
     process.start()
+    # Importing scikit-learn is no part of the limit.
+    started.wait(limit)
+    process.join(limit)
+    process.kill()
     process.join()
     runs = []
     while not queue.empty():
@@ -167,33 +172,39 @@ def their_runs(points: Array, truth: Array, solver: str, limit: int) -> list[Run
     return runs
 
 
-def beside(our_run: Run, runs: list[Run], limit: int) -> str:
+def beside(our_run: Run, runs: list[Run], limit: int) -> list[str]:
     """The table's cells for scikit-learn's best setting."""
     if not runs:
-        return f"over {limit} s | | over {limit / our_run.seconds:.1f}"
+        return [f"over {limit} s", "", f"over {limit / our_run.seconds.wall:.1f}"]
     highest = max(run.nmi for run in runs)
-    best = min((run for run in runs if run.nmi >= highest - SAME_NMI), key=lambda run: run.seconds)
-    return f"{best} | {best.setting} | {best.seconds / our_run.seconds:.1f}"
+    best = min((run for run in runs if run.nmi >= highest - SAME_NMI), key=lambda run: run.seconds.wall)
+    return [str(best), best.setting, f"{best.seconds.wall / our_run.seconds.wall:.1f}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--binary", type=Path, default=Path("target/release/dsverify"))
     parser.add_argument("--only", nargs="+", choices=FAMILIES, default=FAMILIES, help="run only these families")
     parser.add_argument("--solvers", nargs="*", choices=SOLVERS, default=SOLVERS, help="scikit-learn's eigensolvers")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the number of points")
     parser.add_argument("--seed", type=int, default=1, help="of the points")
-    parser.add_argument("--limit", type=int, default=300, help="CPU seconds for each of scikit-learn's eigensolvers")
+    parser.add_argument("--limit", type=int, default=300, help="wall seconds for each of scikit-learn's eigensolvers")
     arguments = parser.parse_args()
-    print("| Data | Points | k | dsverify: time, NMI | scikit-learn: time, NMI | Its best setting | Ratio |")
-    print("|---" * 7 + "|")
+    print_title("Many clusters and many points", __file__)
+    print(f"The seed is {arguments.seed}. A cell has the wall time, the CPU time in brackets, and the NMI.\n")
+    print_heading("Data", "Points", "k", "dsverify", "scikit-learn", "Its best setting", "Ratio of wall times")
     for name in arguments.only:
         n, draw = FAMILIES[name]
         points, truth = draw(round(arguments.scale * n), np.random.default_rng(arguments.seed))
-        our_run = ours(arguments.binary, points, truth)
+        our_run = ours(points, truth)
         runs = [run for solver in arguments.solvers for run in their_runs(points, truth, solver, arguments.limit)]
-        shape, peer = " x ".join(map(str, points.shape)), beside(our_run, runs, arguments.limit)
-        print(f"| {name} | {shape} | {truth.max() + 1} | {our_run} | {peer} |", flush=True)
+        shape = " x ".join(map(str, points.shape))
+        print_row(
+            name,
+            shape,
+            truth.max() + 1,
+            our_run,
+            *(beside(our_run, runs, arguments.limit) if arguments.solvers else [""] * 3),
+        )
 
 
 if __name__ == "__main__":
