@@ -6,10 +6,10 @@
 use rayon::prelude::*;
 
 use super::support::nth_least;
+use crate::Result;
 use crate::checker::affinity::Source;
 use crate::spectral::Graph;
 use crate::ties::Ties;
-use crate::{Matrix, Result};
 
 /// K is silent on a pair whose entry is below this share of that of the median edge.
 const SILENT_SHARE: f64 = 1e-4;
@@ -28,13 +28,15 @@ pub(super) fn without_invented_edges(graph: &Graph, affinity: &Ties) -> Result<O
     let is_symmetric = affinity.given.as_kernel().is_some();
     let tie = |i, j| if is_symmetric { entries.entry(i, j) } else { entries.entry(i, j).max(entries.entry(j, i)) };
     let ties_of_row = |i: usize| weights.row(i).filter(move |&(j, _)| j < i).map(move |(j, _)| tie(i, j));
-    let ties: Vec<f64> = (0..graph.n()).into_par_iter().flat_map_iter(ties_of_row).collect();
-    let Some(weakest) = ties.iter().copied().reduce(f64::min) else { return Ok(None) };
-    let middle = ties.len() / 2;
-    let silence = SILENT_SHARE * nth_least(ties, middle);
-    if weakest >= silence {
+    let ties = || (0..graph.n()).into_par_iter().flat_map_iter(ties_of_row);
+    let widen = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+    let Some([weakest, strongest]) = ties().map(|tie| [tie; 2]).reduce_with(widen) else { return Ok(None) };
+    // This mostly saves listing every tie for their median.
+    if weakest >= SILENT_SHARE * strongest {
         return Ok(None);
     }
-    let kept_of_row = |i: usize| weights.row(i).filter(move |&(j, _)| j == i || tie(i, j) >= silence);
-    Graph::new(Matrix::sparse_from_rows(weights.shape(), kept_of_row)).map(Some)
+    let ties: Vec<f64> = ties().collect();
+    let middle = ties.len() / 2;
+    let silence = SILENT_SHARE * nth_least(ties, middle);
+    (weakest < silence).then(|| graph.with_edges(|i, j, _| j == i || tie(i, j) >= silence)).transpose()
 }

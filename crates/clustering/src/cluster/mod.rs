@@ -1,17 +1,20 @@
 //! From K to labels: normalise, embed and partition, with defaults that need no labels.
 //!
 //! `automatic` reads some choices off K, and `count` reads the number of clusters off a spectrum. For the others,
-//! `search` makes several graphs, `split` partitions and judges each, and the best is kept.
+//! `search` makes several graphs, `split` partitions and judges each, and the best is kept. Many points are
+//! first `reordered`, for speed.
 
 mod automatic;
 mod bound;
 mod count;
 mod gamma;
 mod invented;
+mod nearby;
 mod normalised;
 mod options;
 mod picture;
 mod predict;
+mod reordered;
 mod result;
 mod search;
 mod small;
@@ -56,7 +59,10 @@ pub fn cluster(affinity: &Affinity, count: impl Into<Count>, options: &Options) 
         (Source::Matrix(matrix), Signs::Auto) if is_open(options) && automatic::may_be_self_expression(matrix) => {
             cluster_either_sign(affinity, matrix, count, options)?
         }
-        _ => cluster_as_given(affinity, count, options)?.0,
+        _ => match reordered::faster_order(affinity) {
+            Some(order) => reordered::cluster_in_order(affinity, &order, count, options)?,
+            None => cluster_as_given(affinity, count, options)?.0,
+        },
     };
     Ok(Clustering { seconds: start.elapsed().as_secs_f64(), ..result })
 }

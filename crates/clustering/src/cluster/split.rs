@@ -8,9 +8,9 @@ use super::small::{is_cluster_left_out, small_clusters};
 use super::starved::{FEWEST_TIES, with_starved_rows_tied};
 use super::support::{Origin, Support};
 use super::{NEIGHBORS, if_possible};
+use crate::Result;
 use crate::spectral::{self, Graph, Partition, scores};
 use crate::ties::Ties;
-use crate::{Matrix, Result};
 
 /// A spectrum singles out k clusters if λ_{k+1} is this many times λ_k. A path, which has no clusters, reaches 4.
 pub(super) const DECISIVE_RATIO: f64 = 5.0;
@@ -98,9 +98,9 @@ impl Split {
     /// eigenvector. Without that edge such a group is a fragment, and is set aside.
     pub(super) fn trimmed(graph: &Graph, affinity: &Ties, k: usize, step: &spectral::Options) -> Result<Self> {
         // The rows of the projection sum to n.
-        let (weights, least) = (graph.weights(), LIGHT_SHARE * graph.n() as f64);
-        let heavy = Matrix::sparse_from_rows(weights.shape(), |i| weights.row(i).filter(move |edge| edge.1 >= least));
-        Ok(Self { is_trimmed: true, ..Self::new(&Graph::new(heavy)?, Origin::Projected(affinity), k, step)? })
+        let least = LIGHT_SHARE * graph.n() as f64;
+        let heavy = graph.with_edges(|_, _, weight| weight >= least)?;
+        Ok(Self { is_trimmed: true, ..Self::new(&heavy, Origin::Projected(affinity), k, step)? })
     }
 
     fn judge(graph: &Graph, origin: Origin, k: usize, step: &spectral::Options) -> Result<Self> {
@@ -187,7 +187,7 @@ pub(super) fn singles_out(found: &Partition, count: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Affinity, Diagonal};
+    use crate::{Affinity, Diagonal, Matrix};
 
     #[test]
     fn a_pair_that_hangs_on_by_a_light_edge_takes_no_cluster_once_trimmed() {

@@ -57,8 +57,9 @@ impl Block {
 
     /// The block whose row r is row `rows[r]` of this one.
     pub fn select(&self, rows: &[usize]) -> Self {
-        let mut values = Vec::with_capacity(rows.len() * self.width);
-        rows.iter().for_each(|&i| values.extend_from_slice(self.row(i)));
+        let mut values = vec![0.0; rows.len() * self.width];
+        let copy = |(row, &i): (&mut [f64], &usize)| row.copy_from_slice(self.row(i));
+        values.par_chunks_mut(self.width).zip(rows).with_min_len(LEAST_PART_ROWS).for_each(copy);
         Self { width: self.width, values }
     }
 

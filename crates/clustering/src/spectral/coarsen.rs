@@ -3,8 +3,10 @@
 //! Strongly tied vertices form aggregates, which are the coarse vertices. A fine vertex takes its value from its own
 //! aggregate and from those of its neighbours. With P that interpolation, the coarse Laplacian is PᵀLP.
 
+use rayon::prelude::*;
+
 use super::laplacian::{Entries, Laplacian, NullSpace};
-use super::product::RowBuilder;
+use super::rows::RowBuilder;
 use crate::Sparse;
 use crate::checker::Components;
 
@@ -19,6 +21,8 @@ const SMOOTHING: f64 = 0.75;
 const MOST_SOURCES: usize = 4;
 /// The floor under the null vector's entries, which are divided by.
 const LEAST_NULL_ENTRY: f64 = 1e-100;
+/// A coarse Laplacian is summed in at most this many parts. Each needs scratch space for a whole fine row.
+const MOST_PARTS: usize = 8;
 
 /// A coarse Laplacian, and the way to it and back.
 pub(super) struct Coarse {
@@ -40,7 +44,8 @@ impl Fine<'_> {
     /// There is none if no edges are left. A vertex without edges has no eigenvector to find, and is dropped.
     pub fn coarsen(self) -> Option<Coarse> {
         let n = self.matrix.n();
-        let heaviest: Vec<f64> = (0..n).map(|i| self.edges(i).fold(0.0, |most, edge| edge.1.max(most))).collect();
+        let heaviest: Vec<f64> =
+            (0..n).into_par_iter().map(|i| self.edges(i).fold(0.0, |most, edge| edge.1.max(most))).collect();
         let is_loose = self.loose_vertices(&heaviest)?;
         let aggregates = self.aggregates(&heaviest, &is_loose);
         let count = aggregates.iter().flatten().max()? + 1;
@@ -80,7 +85,8 @@ impl Fine<'_> {
     }
 
     fn loose_vertices(self, heaviest: &[f64]) -> Option<Vec<bool>> {
-        let diagonal: Vec<f64> = (0..heaviest.len()).map(|i| self.matrix.get(i, i).map_or(0.0, |x| x.abs())).collect();
+        let diagonal: Vec<f64> =
+            (0..heaviest.len()).into_par_iter().map(|i| self.matrix.get(i, i).map_or(0.0, |x| x.abs())).collect();
         let mut tied: Vec<f64> =
             diagonal.iter().zip(heaviest).filter(|pair| *pair.1 > 0.0).map(|pair| *pair.0).collect();
         let middle = tied.len().checked_sub(1)? / 2;
@@ -157,18 +163,22 @@ impl Fine<'_> {
 /// left·middle·right, one row at a time.
 fn triple_product(left: &Sparse<f64>, middle: &Sparse<f64>, right: &Sparse<f64>) -> Sparse<f64> {
     let width = right.shape()[1];
-    let mut product = RowBuilder::with_capacity(0);
-    let (mut inner, mut outer) = (Sums::new(right.n()), Sums::new(width));
-    let mut row = Vec::new();
-    for i in 0..left.n() {
-        let (columns, entries) = left.row(i);
-        columns.iter().zip(entries).for_each(|(&j, &entry)| inner.add_row(middle, j, entry));
-        inner.drain_into(&mut row);
-        row.drain(..).for_each(|(j, entry)| outer.add_row(right, j, entry));
-        outer.drain_into(&mut row);
-        product.push(&mut row);
-    }
-    product.finish(width)
+    let part_rows = left.n().div_ceil(MOST_PARTS.min(rayon::current_num_threads()));
+    let part = |first: usize| {
+        let mut product = RowBuilder::with_capacity(0);
+        let (mut inner, mut outer) = (Sums::new(right.n()), Sums::new(width));
+        let mut row = Vec::new();
+        for i in first..left.n().min(first + part_rows) {
+            let (columns, entries) = left.row(i);
+            columns.iter().zip(entries).for_each(|(&j, &entry)| inner.add_row(middle, j, entry));
+            inner.drain_into(&mut row);
+            row.drain(..).for_each(|(j, entry)| outer.add_row(right, j, entry));
+            outer.drain_into(&mut row);
+            product.push(&mut row);
+        }
+        product
+    };
+    RowBuilder::joined((0..left.n()).into_par_iter().step_by(part_rows).map(part).collect()).finish(width)
 }
 
 /// A sparse row that is being summed.

@@ -1,6 +1,10 @@
 //! An undirected graph with non-negative weights.
 
-use super::weights_of;
+use std::num::Wrapping;
+
+use rayon::prelude::*;
+
+use super::{square_in_parallel, weights_of};
 use crate::Matrix;
 use crate::checker::Components;
 use crate::{Affinity, Error, Monitor, Result};
@@ -65,13 +69,22 @@ impl<'a> Graph<'a> {
     pub(crate) fn of_components(&self, kept: &[usize]) -> Graph<'static> {
         let components = super::scores::renumber(&kept.iter().map(|&i| self.components[i]).collect::<Vec<_>>());
         Graph {
-            weights: self.weights.restrict(kept),
+            weights: restricted(&self.weights, kept),
             degrees: kept.iter().map(|&i| self.degrees[i]).collect(),
             component_sizes: super::scores::sizes(&components),
             components,
             symmetrised: self.symmetrised,
             is_regularised: self.is_regularised,
         }
+    }
+
+    /// The graph of the edges for which `is_kept(i, j, weight)`.
+    pub(crate) fn with_edges(&self, is_kept: impl Fn(usize, usize, f64) -> bool + Sync) -> Result<Graph<'static>> {
+        let write_row = |i: usize, row: &mut Vec<(u32, f64)>| {
+            let kept = self.weights.row(i).filter(|&(j, weight)| is_kept(i, j, weight));
+            row.extend(kept.map(|(j, weight)| (j as u32, weight)));
+        };
+        Graph::new(square_in_parallel(self.n(), |i| self.weights.row(i).count(), write_row))
     }
 
     /// The same edges, with `share` of the mean degree added to every degree (Qin and Rohe). A set with few edges then
@@ -146,13 +159,26 @@ impl<'a> Graph<'a> {
 
     fn cuts_and_volumes(&self, labels: &[usize]) -> Vec<(f64, f64)> {
         let mut sums = vec![(0.0, 0.0); super::scores::sizes(labels).len()];
+        let cut_at = |i: usize| self.weights.row(i).filter(|&(j, _)| labels[j] != labels[i]).map(|(_, w)| w).sum();
+        let cuts: Vec<f64> = (0..labels.len()).into_par_iter().map(cut_at).collect();
         for (i, &label) in labels.iter().enumerate() {
             let (cut, volume) = &mut sums[label];
-            *cut += self.weights.row(i).filter(|&(j, _)| labels[j] != label).map(|(_, w)| w).sum::<f64>();
+            *cut += cuts[i];
             *volume += self.degrees[i];
         }
         sums
     }
+}
+
+/// The weights of whole components, whose vertices `kept` lists in rising order.
+fn restricted(weights: &Matrix, kept: &[usize]) -> Matrix<'static> {
+    let Matrix::Sparse(sparse) = weights else { return weights.restrict(kept) };
+    let mut places = vec![0; weights.n()];
+    kept.iter().zip(0..).for_each(|(&vertex, place)| places[vertex] = place);
+    let write_row = |i: usize, row: &mut Vec<(u32, f64)>| {
+        row.extend(weights.row(kept[i]).map(|(j, weight)| (places[j], weight)));
+    };
+    square_in_parallel(kept.len(), |i| sparse.row(kept[i]).0.len(), write_row).into()
 }
 
 /// To look up the mirror of every entry would miss the cache each time on a large sparse graph. So its two triangles are
@@ -161,15 +187,16 @@ fn is_symmetric(weights: &Matrix) -> bool {
     if let Matrix::Dense(_) = weights {
         return weights.is_symmetric();
     }
-    let mut sums = [0_u64; 2];
-    for i in 0..weights.n() {
-        for (j, weight) in weights.row(i).filter(|&(j, _)| j != i) {
+    // The upper triangle's hashes less the lower's.
+    let surplus_of_row = |i: usize| -> Wrapping<u64> {
+        let signed_hash = |(j, weight): (usize, f64)| {
             let pair = (i.min(j) as u64) << 32 | i.max(j) as u64;
-            let sum = &mut sums[usize::from(i < j)];
-            *sum = sum.wrapping_add(scramble(scramble(pair) ^ weight.to_bits()));
-        }
-    }
-    sums[0] == sums[1]
+            let hash = Wrapping(scramble(scramble(pair) ^ weight.to_bits()));
+            if i < j { hash } else { -hash }
+        };
+        weights.row(i).filter(|&(j, _)| j != i).map(signed_hash).sum()
+    };
+    (0..weights.n()).into_par_iter().map(surplus_of_row).sum::<Wrapping<u64>>() == Wrapping(0)
 }
 
 /// The output function of SplitMix64. It is one to one, and every bit that goes in affects every bit that comes out.

@@ -6,11 +6,10 @@ use faer::{Accum, Mat};
 
 use super::Graph;
 use super::block::{Block, as_rows, multiply_into, symmetric_form};
-use super::product::{Operator, RowBuilder};
+use super::numbering::Numbering;
+use super::product::Operator;
+use super::rows::square_in_parallel;
 use crate::{Matrix, Sparse};
-
-/// The search fetches this many rows at a time.
-const FETCHED_ROWS: usize = 64;
 
 /// L, with its null space. A vertex without edges has a row of zeros.
 pub(super) struct Laplacian<'g> {
@@ -33,17 +32,6 @@ pub(super) struct NullSpace {
     pub entries: Vec<f64>,
     /// A number above every component's.
     pub count: usize,
-}
-
-/// How a graph's vertices are numbered in its [`Laplacian`].
-pub(super) struct Numbering {
-    /// The vertex of each row.
-    pub vertices: Vec<usize>,
-    /// The row of each vertex.
-    pub rows: Vec<usize>,
-    /// The variance of the vertices' distances, in edges, from the first of their component. A step along an edge
-    /// changes that distance by at most 1, so L has an eigenvalue below the reciprocal.
-    pub depth_variance: f64,
 }
 
 impl NullSpace {
@@ -76,11 +64,12 @@ impl<'g> Laplacian<'g> {
         let scale = |&degree: &f64| if degree > 0.0 { 1.0 / degree.sqrt() } else { 0.0 };
         let scales: Vec<f64> = graph.degrees().iter().map(scale).collect();
         let (entries, numbering) = match graph.weights() {
-            Matrix::Sparse(weights) => in_search_order(weights, &scales),
+            Matrix::Sparse(weights) => {
+                let numbering = Numbering::of(weights);
+                (Entries::Sparse(sparse_entries(weights, &scales, &numbering)), numbering)
+            }
             Matrix::Dense(dense) => {
-                let same = || (0..graph.n()).collect();
-                let numbering = Numbering { vertices: same(), rows: same(), depth_variance: 0.0 };
-                (Entries::Dense { weights: &dense.values, scales }, numbering)
+                (Entries::Dense { weights: &dense.values, scales }, Numbering::unchanged(graph.n()))
             }
         };
         let null = NullSpace::of(graph);
@@ -134,74 +123,21 @@ impl Operator for Laplacian<'_> {
     }
 }
 
-/// L with its vertices in the order of a breadth-first search. Neighbours then lie close in memory, which makes products
-/// several times faster on a large graph.
-fn in_search_order(weights: &Sparse<f64>, scales: &[f64]) -> (Entries<'static>, Numbering) {
-    const UNSEEN: u32 = u32::MAX;
-    let n = weights.n();
-    let mut matrix = RowBuilder::with_capacity(weights.nonzeros() + n);
-    let mut row_of = vec![UNSEEN; n];
-    // Each row's vertex, and its scale.
-    let mut found: Vec<(usize, f64)> = Vec::with_capacity(n);
-    let mut place = |vertex: usize, found: &mut Vec<(usize, f64)>| {
-        if row_of[vertex] == UNSEEN {
-            row_of[vertex] = found.len() as u32;
-            found.push((vertex, scales[vertex]));
-        }
-        row_of[vertex]
-    };
-    let (mut entries, mut level_sizes, mut squares) = (Vec::new(), Vec::new(), 0.0);
-    for root in 0..n {
-        let first = found.len();
-        place(root, &mut found);
-        let mut level = first..found.len();
-        while !level.is_empty() {
-            for row in level.clone() {
-                if row % FETCHED_ROWS == 0 {
-                    fetch(weights, found[row..].iter().take(FETCHED_ROWS).map(|pair| pair.0));
-                }
-                let (vertex, scale) = found[row];
-                let (neighbours, weights) = weights.row(vertex);
-                let mut diagonal = f64::from(scale > 0.0);
-                for (&j, weight) in neighbours.iter().zip(weights) {
-                    let column = place(j as usize, &mut found);
-                    let entry = -weight * scale * found[column as usize].1;
-                    if j as usize == vertex {
-                        diagonal += entry;
-                    } else if entry != 0.0 {
-                        entries.push((column, entry));
-                    }
-                }
-                entries.push((row as u32, diagonal));
-                matrix.push(&mut entries);
+/// The entries of L, with its vertices so numbered.
+fn sparse_entries(weights: &Sparse<f64>, scales: &[f64], numbering: &Numbering) -> Sparse<f64> {
+    let write_row = |row: usize, entries: &mut Vec<(u32, f64)>| {
+        let vertex = numbering.vertices[row];
+        let (neighbours, weights) = weights.row(vertex);
+        let mut diagonal = f64::from(scales[vertex] > 0.0);
+        for (j, weight) in neighbours.iter().map(|&j| j as usize).zip(weights) {
+            let entry = -weight * scales[vertex] * scales[j];
+            if j == vertex {
+                diagonal += entry;
+            } else if entry != 0.0 {
+                entries.push((numbering.rows[j] as u32, entry));
             }
-            level_sizes.push(level.len() as f64);
-            level = level.end..found.len();
         }
-        if !level_sizes.is_empty() {
-            squares += squared_deviations(&std::mem::take(&mut level_sizes));
-        }
-    }
-    let numbering = Numbering {
-        vertices: found.into_iter().map(|pair| pair.0).collect(),
-        rows: row_of.into_iter().map(|row| row as usize).collect(),
-        depth_variance: squares / n as f64,
+        entries.push((row as u32, diagonal));
     };
-    (Entries::Sparse(matrix.finish(n)), numbering)
-}
-
-/// Touches these rows, so that they come from memory together and not one after another.
-fn fetch(matrix: &Sparse<f64>, rows: impl Iterator<Item = usize>) {
-    for (columns, values) in rows.map(|i| matrix.row(i)) {
-        let ends = (columns.first().copied(), columns.last().copied(), values.first().copied(), values.last().copied());
-        std::hint::black_box((ends, values.get(values.len() / 2).copied()));
-    }
-}
-
-/// Σ (depth − mean depth)² over vertices, of which `counts[depth]` lie at each depth.
-fn squared_deviations(counts: &[f64]) -> f64 {
-    let sum =
-        |term: &dyn Fn(f64) -> f64| counts.iter().zip(0..).map(|(count, d)| count * term(f64::from(d))).sum::<f64>();
-    let mean = sum(&|depth| depth) / sum(&|_| 1.0);
-    sum(&|depth| (depth - mean).powi(2))
+    square_in_parallel(weights.n(), |row| weights.row(numbering.vertices[row]).0.len() + 1, write_row)
 }

@@ -14,15 +14,19 @@ pub mod kmeans;
 mod laplacian;
 mod lobpcg;
 mod multigrid;
+mod numbering;
 mod partition;
 mod product;
+mod rows;
 pub mod scores;
 mod weights;
 
 pub use eigen::{Spectrum, power_method, spectrum};
 pub use goal::Precision;
 pub use graph::Graph;
+pub(crate) use numbering::inverse;
 pub use partition::{Embedding, Options, Partition, Scaling, check_cluster_count, partition};
+pub(crate) use rows::square_in_parallel;
 pub(crate) use weights::entries_of;
 pub use weights::weights_of;
 

@@ -89,28 +89,3 @@ fn multiply_columns<const N: usize>(
     }
     N
 }
-
-/// Builds a sparse matrix from rows whose entries come in any order.
-pub(super) struct RowBuilder {
-    starts: Vec<usize>,
-    columns: Vec<u32>,
-    values: Vec<f64>,
-}
-
-impl RowBuilder {
-    pub fn with_capacity(entries: usize) -> Self {
-        Self { starts: vec![0], columns: Vec::with_capacity(entries), values: Vec::with_capacity(entries) }
-    }
-
-    /// Appends a row, and leaves `row` empty. No column may appear twice.
-    pub fn push(&mut self, row: &mut Vec<(u32, f64)>) {
-        row.sort_unstable_by_key(|entry| entry.0);
-        self.columns.extend(row.iter().map(|entry| entry.0));
-        self.values.extend(row.drain(..).map(|entry| entry.1));
-        self.starts.push(self.values.len());
-    }
-
-    pub fn finish(self, width: usize) -> Sparse<f64> {
-        Sparse::from_sorted(width, self.starts, self.columns, self.values)
-    }
-}

@@ -104,7 +104,7 @@ impl<F: Fn(usize) -> bool> Best<F> {
     }
 }
 
-/// K on some of its points, which are listed in rising order, stored as K is.
+/// K on some of its points, stored as K is. For a matrix, they must be listed in rising order.
 pub(crate) fn restricted(affinity: &Affinity, points: &[usize]) -> Result<Affinity<'static>> {
     let source = match affinity.source() {
         Source::Matrix(matrix) => Source::Matrix(matrix.restrict(points)),
