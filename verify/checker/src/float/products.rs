@@ -190,11 +190,29 @@ impl Products {
             }
             return;
         }
-        let (left, right) = (self.rows.block(rows.clone()), self.columns().block(columns.clone()));
-        // The transposed product, column by column, is this one row by row.
-        let tile = MatMut::from_column_major_slice_with_stride_mut(tile, columns.len(), rows.len(), stride);
-        matmul(tile, Accum::Replace, right, left.transpose(), 1.0, Par::Seq);
+        multiply_dense(self.rows.block(rows), self.columns().block(columns), tile, stride);
     }
+
+    /// As [`Self::multiply`], for rows that need not be consecutive. No gap is left between their products.
+    fn multiply_scattered(&self, rows: &[usize], columns: Range<usize>, tile: &mut [f32]) {
+        let stride = columns.len();
+        let Matrix::Dense(points) = &self.rows.coordinates else {
+            for (&i, products) in rows.iter().zip(tile.chunks_mut(stride)) {
+                self.multiply(i..i + 1, columns.clone(), products, stride);
+            }
+            return;
+        };
+        let gathered = rows.iter().map(|&i| points.row(i)).collect::<Vec<_>>().concat();
+        let left = MatRef::from_row_major_slice(&gathered, rows.len(), points.columns);
+        multiply_dense(left, self.columns().block(columns), tile, stride);
+    }
+}
+
+/// Writes left·rightᵀ row by row, with `stride` from one row's start to the next.
+fn multiply_dense(left: MatRef<f32>, right: MatRef<f32>, tile: &mut [f32], stride: usize) {
+    // The transposed product, column by column, is this one row by row.
+    let tile = MatMut::from_column_major_slice_with_stride_mut(tile, right.nrows(), left.nrows(), stride);
+    matmul(tile, Accum::Replace, right, left.transpose(), 1.0, Par::Seq);
 }
 
 /// A point's inner products with the points from `first` on. Only points that share a coordinate cost anything.
@@ -246,18 +264,23 @@ impl Points {
 }
 
 impl ProductFloors<'_> {
-    /// A tile's inner products row by row, and the distance from one row's start to the next.
-    pub fn multiply<'s>(
-        &'s self,
-        rows: Range<usize>,
-        tile: Range<usize>,
-        scratch: &'s mut Vec<f32>,
-    ) -> (&'s [f32], usize) {
-        if let Some(all) = self.products.kept.get() {
-            return (&all[rows.start * self.floors.len() + tile.start..], self.floors.len());
+    /// A tile's inner products row by row, and the distance from one row's start to the next. The rows must rise.
+    pub fn multiply<'s>(&'s self, rows: &[usize], tile: Range<usize>, scratch: &'s mut Vec<f32>) -> (&'s [f32], usize) {
+        let (n, span) = (self.floors.len(), rows[0]..rows[rows.len() - 1] + 1);
+        let is_consecutive = span.len() == rows.len();
+        let kept = self.products.kept.get();
+        if let Some(all) = kept.filter(|_| is_consecutive) {
+            return (&all[span.start * n + tile.start..], n);
         }
         scratch.resize(scratch.len().max(rows.len() * tile.len()), 0.0);
-        self.products.multiply(rows, tile.clone(), scratch, tile.len());
+        match kept {
+            Some(all) => {
+                let copy = |(&i, row): (&usize, &mut [f32])| row.copy_from_slice(&all[i * n..][tile.clone()]);
+                rows.iter().zip(scratch.chunks_exact_mut(tile.len())).for_each(copy);
+            }
+            None if is_consecutive => self.products.multiply(span, tile.clone(), scratch, tile.len()),
+            None => self.products.multiply_scattered(rows, tile.clone(), scratch),
+        }
         (scratch, tile.len())
     }
 
@@ -282,14 +305,20 @@ impl ProductFloors<'_> {
     pub fn unsettled(&self, row: &Row, products: &[f32], columns: Range<usize>) -> u64 {
         // A whole word has a known length, which lets the compiler unroll it.
         if columns.len() == WORD {
-            self.by_form(row, products, columns.start, WORD)
+            self.by_form::<EachPlace>(row, products, columns.start, WORD)
         } else {
-            self.by_form(row, products, columns.start, columns.len())
+            self.by_form::<EachPlace>(row, products, columns.start, columns.len())
         }
     }
 
+    /// Whether [`Self::unsettled`] would set no bit for any of these columns, however many they are.
     #[inline(always)]
-    fn by_form(&self, row: &Row, products: &[f32], first: usize, length: usize) -> u64 {
+    pub fn are_settled(&self, row: &Row, products: &[f32], columns: Range<usize>) -> bool {
+        self.by_form::<AnyPlace>(row, products, columns.start, columns.len()) == 0
+    }
+
+    #[inline(always)]
+    fn by_form<R: Report>(&self, row: &Row, products: &[f32], first: usize, length: usize) -> u64 {
         let (products, floors) = (&products[..length], &self.floors[first..][..length]);
         let (terms, half_weights) =
             (&self.columns.terms[first..][..length], &self.columns.half_weights[first..][..length]);
@@ -297,12 +326,12 @@ impl ProductFloors<'_> {
         let margin = |at: usize| row.term + terms[at];
         let floor = |at: usize| row.floor + floors[at];
         match (self.products.form, row.chord) {
-            (Form::Inner, _) => unless(
+            (Form::Inner, _) => R::unless(
                 length,
                 #[inline(always)]
                 |at| products[at] + margin(at) < floor(at),
             ),
-            (Form::WeightedAbsInner, _) => unless(
+            (Form::WeightedAbsInner, _) => R::unless(
                 length,
                 #[inline(always)]
                 |at| {
@@ -310,17 +339,17 @@ impl ProductFloors<'_> {
                         < floor(at)
                 },
             ),
-            (Form::Sqeuclidean, _) => unless(
+            (Form::Sqeuclidean, _) => R::unless(
                 length,
                 #[inline(always)]
                 |at| -least_distance(at) < floor(at),
             ),
-            (Form::Rbf(rate), Some(Chord { start, height, fall })) => unless(
+            (Form::Rbf(rate), Some(Chord { start, height, fall })) => R::unless(
                 length,
                 #[inline(always)]
                 |at| least_distance(at) * rate + fall * (floors[at] - start) > height,
             ),
-            (Form::Rbf(rate), None) => unless(
+            (Form::Rbf(rate), None) => R::unless(
                 length,
                 #[inline(always)]
                 |at| above_exp_of_minus(least_distance(at) * rate) < floor(at),
@@ -329,28 +358,53 @@ impl ProductFloors<'_> {
     }
 }
 
-/// One bit for each of `length` places, which is set unless the place is settled.
-#[inline(always)]
-fn unless(length: usize, is_settled: impl Fn(usize) -> bool) -> u64 {
-    // Most words are settled whole, and that is quicker to see than which bits are.
-    let mut are_all_settled = true;
-    for at in 0..length {
-        are_all_settled &= is_settled(at);
-    }
-    if are_all_settled {
-        return 0;
-    }
-    // Two halves, so that a bit takes a lane as wide as a float's.
-    const HALF: usize = WORD / 2;
-    let mut word = 0;
-    for first in [0, HALF] {
-        let mut bits = 0u32;
-        for bit in 0..length.saturating_sub(first).min(HALF) {
-            bits |= u32::from(!is_settled(first + bit)) << bit;
+/// How finely the places that are not settled are told apart.
+trait Report {
+    /// It is 0 only if all `length` places are settled.
+    fn unless(length: usize, is_settled: impl Fn(usize) -> bool) -> u64;
+}
+
+/// One bit for all places.
+struct AnyPlace;
+/// One bit for each of up to [`WORD`] places.
+struct EachPlace;
+
+impl Report for AnyPlace {
+    #[inline(always)]
+    fn unless(length: usize, is_settled: impl Fn(usize) -> bool) -> u64 {
+        let mut are_all_settled = true;
+        for at in 0..length {
+            are_all_settled &= is_settled(at);
         }
-        word |= u64::from(bits) << first;
+        u64::from(!are_all_settled)
     }
-    word
+}
+
+impl Report for EachPlace {
+    #[inline(always)]
+    fn unless(length: usize, is_settled: impl Fn(usize) -> bool) -> u64 {
+        // Most words are settled whole, and that is quicker to see than which bits are.
+        #[expect(clippy::redundant_closure, reason = "a reference to a closure is not always inlined")]
+        if AnyPlace::unless(
+            length,
+            #[inline(always)]
+            |at| is_settled(at),
+        ) == 0
+        {
+            return 0;
+        }
+        // Two halves, so that a bit takes a lane as wide as a float's.
+        const HALF: usize = WORD / 2;
+        let mut word = 0;
+        for first in [0, HALF] {
+            let mut bits = 0u32;
+            for bit in 0..length.saturating_sub(first).min(HALF) {
+                bits |= u32::from(!is_settled(first + bit)) << bit;
+            }
+            word |= u64::from(bits) << first;
+        }
+        word
+    }
 }
 
 /// An upper bound on exp(−max(x, 0)). With y = x/32, e^y − 1 ≥ y + … + y⁴/24, and e^2y − 1 = q·(2 + q) for q = e^y − 1.

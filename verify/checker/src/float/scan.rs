@@ -93,8 +93,7 @@ impl<'a> Scanner<'a> {
             || {
                 for first_row in rows.step_by(height) {
                     lists.iter_mut().zip(&row_floors[first_row..]).for_each(|(hits, &floor)| hits.restart(floor));
-                    let tiles = (first_column..n).step_by(TILE_COLUMNS).map(|first| first..n.min(first + TILE_COLUMNS));
-                    self.scan_rows(first_row, tiles, &mut lists, &mut workspace, |_, _| ())?;
+                    self.scan_rows(first_row, tiles(first_column..n), &mut lists, &mut workspace, |_, _| ())?;
                     if let Filter::Tree(..) = self.filter {
                         lists[0].sort(&mut scratch);
                     }
@@ -103,6 +102,27 @@ impl<'a> Scanner<'a> {
                 Ok(())
             },
         )
+    }
+
+    /// The pairs of some rows, which must rise. If a product is needed, they share it, though they are not consecutive.
+    pub(super) fn scan_scattered(&self, rows: &[usize], row_floors: &[f64]) -> Result<Vec<Hits>, Error> {
+        let mut lists = Vec::with_capacity(rows.len());
+        if !self.multiplies() || rows.is_empty() {
+            for &i in rows {
+                self.scan(i..i + 1, 0, row_floors, |hits| {
+                    lists.push(hits.clone());
+                    Ok(())
+                })?;
+            }
+            return Ok(lists);
+        }
+        lists.extend(rows.iter().map(|&i| Hits::new(row_floors[i])));
+        let tiles = tiles(0..self.column_floors.len());
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || self.scan_by_products(rows, tiles, &mut lists, &mut Workspace::default(), |_, _| ()),
+        )?;
+        Ok(lists)
     }
 
     /// Fills the lists of [`Self::tile_height`] rows from `first_row` on. Call it inside `pulp`'s dispatch.
@@ -115,7 +135,7 @@ impl<'a> Scanner<'a> {
         first_row: usize,
         tiles: impl Iterator<Item = Range<usize>>,
         lists: &mut [Hits],
-        Workspace { products, chosen, pending, ends }: &mut Workspace,
+        workspace: &mut Workspace,
         mut after_tile: impl FnMut(usize, &mut Hits),
     ) -> Result<(), Error> {
         let Self { affinity, column_floors, .. } = *self;
@@ -128,7 +148,7 @@ impl<'a> Scanner<'a> {
                     let columns = select(
                         first_row,
                         tile,
-                        chosen,
+                        &mut workspace.chosen,
                         #[inline(always)]
                         |word| {
                             prefetch(row.as_ptr().wrapping_add(word.start + n), WORD);
@@ -139,43 +159,9 @@ impl<'a> Scanner<'a> {
                     after_tile(0, hits);
                 }
             }
-            Filter::Products(kernel, floors) => {
-                for tile in tiles {
-                    self.monitor.poll()?;
-                    let (all, stride) = floors.multiply(first_row..first_row + lists.len(), tile.clone(), products);
-                    let span = floors.span(tile.clone());
-                    // The points that the entries need are asked for while the other rows are compared.
-                    pending.clear();
-                    ends.clear();
-                    for (at, hits) in lists.iter().enumerate() {
-                        let (first, row) = (tile.start, floors.row(first_row + at, hits.floor, span));
-                        let columns = select(
-                            first_row + at,
-                            tile.clone(),
-                            chosen,
-                            #[inline(always)]
-                            |word| floors.unsettled(&row, &all[at * stride + word.start - first..], word),
-                        );
-                        if let Matrix::Dense(points) = kernel.column_points() {
-                            let few = columns.iter().take(UNROLLED);
-                            few.for_each(|&j| prefetch(points.row(j as usize).as_ptr(), points.columns.min(WORD)));
-                        }
-                        pending.extend_from_slice(columns);
-                        ends.push(pending.len());
-                    }
-                    let mut start = 0;
-                    for (at, (hits, &end)) in lists.iter_mut().zip(&*ends).enumerate() {
-                        hits.offer(
-                            affinity,
-                            first_row + at,
-                            &pending[std::mem::replace(&mut start, end)..end],
-                            column_floors,
-                            #[inline(always)]
-                            |j| kernel.entry(first_row + at, j),
-                        )?;
-                        after_tile(at, hits);
-                    }
-                }
+            Filter::Products(..) => {
+                let rows: Vec<usize> = (first_row..first_row + lists.len()).collect();
+                self.scan_by_products(&rows, tiles, lists, workspace, after_tile)?;
             }
             Filter::Tree(kernel, floors) => {
                 // The tree knows nothing of the diagonal's treatment, so a treated one is offered apart.
@@ -203,6 +189,67 @@ impl<'a> Scanner<'a> {
         }
         Ok(())
     }
+
+    /// As [`Self::scan_rows`], for any rising `rows`, if pairs are ruled out by products.
+    #[inline(always)]
+    fn scan_by_products(
+        &self,
+        rows: &[usize],
+        tiles: impl Iterator<Item = Range<usize>>,
+        lists: &mut [Hits],
+        Workspace { products, chosen, pending, ends }: &mut Workspace,
+        mut after_tile: impl FnMut(usize, &mut Hits),
+    ) -> Result<(), Error> {
+        let Filter::Products(kernel, floors) = &self.filter else { unreachable!("the caller has looked") };
+        pending.clear();
+        for tile in tiles {
+            self.monitor.poll()?;
+            let (all, stride) = floors.multiply(rows, tile.clone(), products);
+            let span = floors.span(tile.clone());
+            // If the last tile chose few columns, most rows will choose none here, which is quicker to see at once.
+            let is_quiet = pending.len() < rows.len();
+            // The points that the entries need are asked for while the other rows are compared.
+            pending.clear();
+            ends.clear();
+            for (at, (&i, hits)) in rows.iter().zip(&*lists).enumerate() {
+                let (row, products) = (floors.row(i, hits.floor, span), &all[at * stride..]);
+                if !(is_quiet && !tile.contains(&i) && floors.are_settled(&row, products, tile.clone())) {
+                    let columns = select(
+                        i,
+                        tile.clone(),
+                        chosen,
+                        #[inline(always)]
+                        |word| floors.unsettled(&row, &products[word.start - tile.start..], word),
+                    );
+                    if let Matrix::Dense(points) = kernel.column_points() {
+                        let few = columns.iter().take(UNROLLED);
+                        few.for_each(|&j| prefetch(points.row(j as usize).as_ptr(), points.columns.min(WORD)));
+                    }
+                    pending.extend_from_slice(columns);
+                }
+                ends.push(pending.len());
+            }
+            let mut start = 0;
+            for (at, (hits, &end)) in lists.iter_mut().zip(&*ends).enumerate() {
+                hits.offer(
+                    self.affinity,
+                    rows[at],
+                    &pending[std::mem::replace(&mut start, end)..end],
+                    self.column_floors,
+                    #[inline(always)]
+                    |j| kernel.entry(rows[at], j),
+                )?;
+                after_tile(at, hits);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// These columns, [`TILE_COLUMNS`] at a time.
+#[inline(always)]
+fn tiles(columns: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    columns.clone().step_by(TILE_COLUMNS).map(move |first| first..columns.end.min(first + TILE_COLUMNS))
 }
 
 /// Row i's diagonal, and each column of a tile whose bit is set in the `unsettled` of its word.

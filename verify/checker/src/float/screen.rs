@@ -97,9 +97,9 @@ impl Screen {
         let is_moved: Vec<bool> = floors.rows.iter().zip(&self.floors.rows).map(|(new, old)| new != old).collect();
         let (scanner, none) = (Scanner::new(affinity, &floors.columns, monitor), Hits::new(0.0));
         let fresh = list_strips(shape, max_pairs / 2, monitor, |mut rows, take| {
-            rows.try_for_each(|i| {
-                if is_moved[i] { scanner.scan(i..i + 1, 0, &floors.rows, &mut *take) } else { take(&none) }
-            })
+            let moved: Vec<usize> = rows.clone().filter(|&i| is_moved[i]).collect();
+            let lists = scanner.scan_scattered(&moved, &floors.rows)?;
+            rows.try_for_each(|i| take(moved.binary_search(&i).map_or(&none, |at| &lists[at])))
         })?;
         let by_columns = transposed(&fresh, n);
 
