@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::normalised::Normalised;
 use super::search::{Attempt, Search};
 use super::split::Split;
-use super::{Normalize, Pictures, RecoveryBound, Signs};
+use super::{Normalize, Options, Pictures, RecoveryBound, Signs};
 use crate::checker::affinity::Similarity;
 use crate::spectral::scores::{self, Connections};
-use crate::spectral::{Graph, Scaling};
+use crate::spectral::{Graph, MANY_CLUSTERS, Scaling};
 use crate::{Affinity, Dense, Diagonal, Eta, Matrix, Result};
 
 /// How many eigenvalues past λ_k a picture of the spectrum shows.
@@ -120,6 +120,7 @@ impl Clustering {
         let n = affinity.n();
         let degeneracy = degeneracy(search, &made.graph, &split);
         let mut notes = [&search.notes[..], &made.notes].concat();
+        notes.extend(unused_restarts(k, options.restarts));
         match degeneracy {
             Some(note) => notes.push(note.into()),
             None => notes.extend(remarks(&made.graph, &split, k)),
@@ -180,6 +181,13 @@ fn bandwidth(affinity: &Affinity) -> Option<f64> {
         Similarity::Rbf { bandwidth } => Some(bandwidth),
         _ => None,
     }
+}
+
+/// A note for a caller who chose a number of restarts that k-means does not make.
+fn unused_restarts(k: usize, restarts: usize) -> Option<String> {
+    (k > MANY_CLUSTERS && restarts > 1 && restarts != Options::default().restarts).then(|| {
+        format!("For over {MANY_CLUSTERS} clusters k-means starts once, so the {restarts} restarts were not made.")
+    })
 }
 
 /// Why the labels are plainly useless, if they are.

@@ -7,6 +7,7 @@ use super::split::{Rank, Split};
 use super::starved::{FEWEST_TIES, with_starved_rows_tied};
 use super::support::{Origin, Support};
 use super::{Count, LARGE, NEIGHBORS, Normalize, Options, automatic};
+use crate::checker::float::spatial_order;
 use crate::solve::Target;
 use crate::spectral::{self, scores};
 use crate::ties::Ties;
@@ -14,6 +15,10 @@ use crate::{Affinity, Error, Result};
 
 /// The first projection gives a row no more connections than this many average clusters have points.
 const MOST_CLUSTERS_REACHED: f64 = 1.5;
+/// Where connections cost little, a row gets one for this many points of an average cluster,
+const POINTS_PER_NEIGHBOR: f64 = 200.0;
+/// up to this many.
+const MOST_FIRST_NEIGHBORS: f64 = 2.0 * NEIGHBORS;
 /// A sound projection is compared with one that has this share of its connections. Much sparser graphs have tight
 /// clusters by chance, so they would win without being better.
 const SPARSER_SHARE: f64 = 2.0 / 3.0;
@@ -160,7 +165,16 @@ impl<'a> Search<'a> {
     }
 
     fn first_neighbors(&self) -> f64 {
-        self.feasible(NEIGHBORS.min(MOST_CLUSTERS_REACHED * self.average_size()))
+        let for_large_clusters = (self.average_size() / POINTS_PER_NEIGHBOR).min(MOST_FIRST_NEIGHBORS);
+        let usual = if self.are_connections_cheap() { NEIGHBORS.max(for_large_clusters) } else { NEIGHBORS };
+        self.feasible(usual.min(MOST_CLUSTERS_REACHED * self.average_size()))
+    }
+
+    /// Many points in many dimensions have no tree, so most of the time goes on a scan of all pairs. There a point's
+    /// neighbours also often lie in another cluster, and more connections average that out.
+    fn are_connections_cheap(&self) -> bool {
+        let given = &self.ties.given;
+        self.n() >= LARGE && given.as_kernel().is_some() && spatial_order(given).is_none()
     }
 
     fn try_sparser(&self, mut best: Attempt<'static>) -> Result<Attempt<'static>> {

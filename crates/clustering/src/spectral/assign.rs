@@ -14,7 +14,7 @@ use crate::checker::sums::{sum_of_squares, sum_over};
 use crate::{Monitor, Result};
 
 /// With more clusters than this, a random start leaves some without a centre, and one from pivots costs less.
-const MANY_CLUSTERS: usize = 64;
+pub(crate) const MANY_CLUSTERS: usize = 64;
 /// The restarts run on a sample of about this many points, if that is at most half of all.
 const SAMPLE_SIZE: usize = 10_000;
 

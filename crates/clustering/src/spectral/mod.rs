@@ -21,6 +21,7 @@ mod rows;
 pub mod scores;
 mod weights;
 
+pub(crate) use assign::MANY_CLUSTERS;
 pub use eigen::{Spectrum, power_method, spectrum};
 pub use goal::Precision;
 pub use graph::Graph;
