@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use dsverify_checker::{Affinity, Dense, Diagonal, Eta, Matrix, Monitor};
 use dsverify_clustering::cluster::{Clustering, Count, Model, Options, Signs, cluster, cluster_choosing_gamma};
-use dsverify_clustering::spectral::scores;
+use dsverify_clustering::spectral::{Graph, scores};
 use dsverify_solver::kernels::{DEFAULT_GAMMA, KernelChoice, KernelName};
 use dsverify_solver::solve::Target;
 use dsverify_theory::clustered::labels_of;
@@ -340,4 +340,48 @@ fn any_small_matrix_gives_its_clusters() {
             assert!(found.parts.embedding.values.iter().all(|x| x.is_finite()));
         }
     }
+}
+
+#[test]
+fn many_points_come_back_in_their_own_order() {
+    // The clouds take turns, so the order in which they are clustered is far from this one.
+    let (n, centres) = (21_000, [[9.0, 0.0], [0.0, 0.0], [4.0, 0.0]]);
+    let sample = clouds(&(0..n).map(|i| (1, centres[i % 7 / 3], 0.8)).collect::<Vec<_>>(), 0);
+    let case = Case::of_points(KernelName::Rbf, &Sample { labels: (0..n).map(|i| i % 7 / 3).collect(), ..sample });
+    let found = case.by_default();
+    assert!(acc(&found) > 0.99);
+    assert_eq!(acc(&found), scores::accuracy(&found.labels, &case.truth).unwrap());
+    assert_eq!(found.labels, scores::renumber(&found.labels));
+    assert_eq!(found.sizes, scores::sizes(&found.labels));
+
+    let conductances = Graph::new(found.parts.graph.view()).unwrap().conductances(&found.labels);
+    assert!(conductances.iter().zip(&found.conductances).all(|(own, given)| (own - given).abs() <= 1e-9 * own));
+
+    let ([u, v], eta) = (found.parts.duals.as_ref().unwrap(), found.eta.unwrap());
+    let error = |(i, j, weight): (usize, usize, f64)| ((case.affinity.entry(i, j) - u[i] - v[j]) / eta - weight).abs();
+    assert!(found.parts.graph.entries().map(error).all(|error| error < 1e-4 * n as f64));
+
+    let places = &found.parts.embedding;
+    let cosine = |i: usize, j: usize| places.row(i).iter().zip(places.row(j)).map(|(x, y)| x * y).sum::<f64>();
+    let beside_their_like = (7..n).filter(|&i| cosine(i, i - 7) > 0.5).count();
+    assert!(beside_their_like > n * 98 / 100);
+}
+
+#[test]
+fn large_clusters_get_more_connections_only_in_many_dimensions() {
+    let in_plane = blobs(&[5000; 2], on_a_grid, 0).by_default();
+    let in_space = Case::of_points(KernelName::AbsInner, &subspaces(vec![5000; 2], 20, 0)).by_default();
+    assert_eq!(
+        [in_plane, in_space].map(|found| (found.nonzeros_per_row.round(), acc(&found))),
+        [(15.0, 1.0), (25.0, 1.0)]
+    );
+}
+
+#[test]
+fn a_note_says_when_restarts_are_not_made() {
+    let has_note = |k: usize, restarts: usize| {
+        let found = blobs(&vec![20; k], on_a_grid, 0).cluster(Options { restarts, ..Options::default() });
+        found.notes.iter().any(|note| note.contains("restarts"))
+    };
+    assert_eq!([has_note(65, 20), has_note(64, 20), has_note(65, 10), has_note(65, 1)], [true, false, false, false]);
 }

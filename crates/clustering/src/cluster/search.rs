@@ -138,7 +138,8 @@ impl<'a> Search<'a> {
 
     fn attempt(&self, target: Target) -> Result<Attempt<'static>> {
         let made = project(self.ties.entries(), target, &self.options.monitor)?;
-        let split = if self.n() >= ALWAYS_TRIMMED {
+        // If the components are the clusters, no eigenvector can be misled, and trimming would only lose the bound.
+        let split = if self.n() >= ALWAYS_TRIMMED && spectral::large_components(&made.graph, self.k) < self.k {
             Split::trimmed(&made.graph, &self.ties, self.k, &self.step())?
         } else {
             Split::new(&made.graph, Origin::Projected(&self.ties), self.k, &self.step())?
@@ -242,12 +243,18 @@ impl<'a> Search<'a> {
                 break;
             }
             wanted = if has_lasting_crumbs { densest } else { densest.min(2.0 * wanted) };
-            let Some(other) = if_possible(self.attempt(Target::Neighbors(wanted)))? else { break };
-            has_lasting_crumbs = other.split.unsupported_crumbs > 0;
+            // Duplicates can force more connections on a row than were asked for. Asking for no more gives the same graph.
+            let mut other = None;
+            if wanted > best.made.nonzeros_per_row() {
+                let Some(denser) = if_possible(self.attempt(Target::Neighbors(wanted)))? else { break };
+                other = Some(denser);
+            }
+            let latest = other.as_ref().unwrap_or(&best);
+            has_lasting_crumbs = latest.split.unsupported_crumbs > 0;
             let is_large = |&size: &usize| size as f64 > UNMENDABLE_FACTOR * wanted;
-            let is_unmendable = !has_lasting_crumbs && other.made.graph.component_sizes().iter().all(is_large);
-            if other.rank() < best.rank() {
-                best = other;
+            let is_unmendable = !has_lasting_crumbs && latest.made.graph.component_sizes().iter().all(is_large);
+            if let Some(better) = other.filter(|other| other.rank() < best.rank()) {
+                best = better;
             }
             if best.split.flaw().is_none() || is_unmendable {
                 break;

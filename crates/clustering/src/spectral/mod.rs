@@ -26,6 +26,7 @@ pub use eigen::{Spectrum, power_method, spectrum};
 pub use goal::Precision;
 pub use graph::Graph;
 pub(crate) use numbering::inverse;
+pub(crate) use partition::large_components;
 pub use partition::{Embedding, Options, Partition, Scaling, check_cluster_count, partition};
 pub(crate) use rows::square_in_parallel;
 pub(crate) use weights::entries_of;

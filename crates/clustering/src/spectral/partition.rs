@@ -136,6 +136,11 @@ fn is_fragment(size: usize, n: usize, k: usize) -> bool {
     size == 1 || ((size * k) as f64) < FRAGMENT_SHARE * n as f64
 }
 
+/// The number of components that are too large to be fragments.
+pub(crate) fn large_components(graph: &Graph, k: usize) -> usize {
+    graph.component_sizes().iter().filter(|&&size| !is_fragment(size, graph.n(), k)).count()
+}
+
 /// Splits the vertices into k non-empty clusters.
 pub fn partition(graph: &Graph, k: usize, options: &Options) -> Result<Partition> {
     check_cluster_count(k, graph.n())?;
