@@ -50,6 +50,7 @@ CASES: list[tuple[str, Callable[[Rng], Any]]] = [
     ("lsr", lambda rng: noisy_subspaces(2400, 2000, rng)),
     ("cosine", lambda rng: words(750, rng)),
     ("cosine", lambda rng: words(3000, rng)),
+    ("rbf", lambda rng: words(2000, rng)),
 ]
 
 
@@ -58,7 +59,8 @@ def ratios(kernel: str, points: Any, folder: Path) -> list[str]:
     x, k, y = folder / ("x.npz" if sparse.issparse(points) else "x.npy"), folder / "k.npy", folder / "y.npy"
     (sparse.save_npz if sparse.issparse(points) else np.save)(x, points)
     np.save(y, labels_of(points.shape[0], CLUSTERS, np.random.default_rng(), shuffled=False))
-    forming = min(timeit.repeat(lambda: np.save(k, form(points)), number=1, repeat=REPEATS))
+    load = sparse.load_npz if sparse.issparse(points) else np.load
+    forming = min(timeit.repeat(lambda: np.save(k, form(load(x))), number=1, repeat=REPEATS))
     cells = []
     for job in (("solve", "--neighbors", 15), ("cluster", "--clusters", CLUSTERS), ("explain", "--labels", y)):
         ours, formed = (
@@ -71,7 +73,7 @@ def ratios(kernel: str, points: Any, folder: Path) -> list[str]:
 
 def main() -> None:
     print_title("A kernel beside its matrix", __file__)
-    print("Each cell has the time with `--kernel`, and its ratio to that of forming, saving and passing K.\n")
+    print("A cell has the time with `--kernel`, and its ratio to that of forming K from the file and passing it.\n")
     print_heading("Points", "Kernel", "`solve`", "`cluster`", "`explain`")
     with tempfile.TemporaryDirectory() as name:
         for kernel, draw in CASES:

@@ -18,6 +18,7 @@ FAULTS = [
     ("a box's bound has no margin", "boxes.rs", "const ROUNDING: f64 = 1e-13;", "const ROUNDING: f64 = -1e-13;"),
     ("an absolute value has no second side", "boxes.rs", "distance_to_box(x, -1.0,", "distance_to_box(x, 1.0,"),
     ("a box's floors are taken as level", "boxes.rs", "+ slope * y -", "+ slope.abs() * y -"),
+    ("a formed distance lacks its last terms", "formed.rs", "in &points[next..]", "in points.iter().skip(next + 1)"),
     (
         "a moved floor keeps its old pairs",
         "screen.rs",

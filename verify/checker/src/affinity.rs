@@ -8,9 +8,11 @@ use dsverify_reference::Problem;
 pub use dsverify_reference::{Kernel, Similarity, Source, Unstored};
 use rayon::prelude::*;
 
-use crate::float::KernelIndex;
+use crate::float::{KernelIndex, entries_of};
 use crate::limits::{check_entry, check_shape, check_size, check_square};
-use crate::{Dense, Diagonal, Error, Eta, MAX_MAGNITUDE, MAX_SIZE, Marginals, Matrix, Rational, Sparse, Weights};
+use crate::{
+    Dense, Diagonal, Error, Eta, MAX_MAGNITUDE, MAX_SIZE, Marginals, Matrix, Monitor, Rational, Sparse, Weights,
+};
 
 /// The matrix K, with the treatment of its diagonal and the answer's sums. An entry of −∞ forbids its pair.
 ///
@@ -104,6 +106,13 @@ impl<'a> Affinity<'a> {
             None => Affinity::new(self.borrowed().source, self.diagonal)?.marginals,
         };
         Ok(Affinity { marginals, ..self.borrowed() })
+    }
+
+    /// The same problem with a kernel's entries stored, at eight bytes a pair. There is none if K is no kernel.
+    pub fn formed(&self, monitor: &Monitor) -> Result<Option<Affinity<'static>>, Error> {
+        let Some(kernel) = self.as_kernel() else { return Ok(None) };
+        let source = Source::Matrix(Dense::new(self.n(), self.shape()[1], entries_of(kernel, monitor)?).into());
+        Ok(Some(Affinity::unchecked(source, self.diagonal, self.marginals.clone())))
     }
 
     fn borrowed(&self) -> Affinity<'_> {

@@ -29,7 +29,6 @@ pub(crate) use numbering::inverse;
 pub(crate) use partition::large_components;
 pub use partition::{Embedding, Options, Partition, Scaling, check_cluster_count, partition};
 pub(crate) use rows::square_in_parallel;
-pub(crate) use weights::entries_of;
 pub use weights::weights_of;
 
 use rand::SeedableRng;

@@ -8,15 +8,13 @@ use std::sync::OnceLock;
 use tree::Tree;
 
 use crate::checker::affinity::{Kernel, Similarity, Source};
-use crate::spectral::entries_of;
-use crate::{Affinity, Matrix, Monitor, Result, memory};
+use crate::solve::formed_if_it_fits;
+use crate::{Affinity, Matrix, Monitor, Result};
 
 /// For dense points, forming K costs about two solves. So it pays from this many,
 const FEWEST_SOLVES: usize = 3;
 /// if they would multiply this many coordinates for each pair in all.
 const FEWEST_COORDINATES: usize = 512;
-/// A formed K may take this share of the memory budget. The rest is for the solves.
-const FORMED_SHARE: f64 = 0.25;
 /// Above this dimension, a tree rules out too few points to be worth building.
 const MOST_TREE_DIMENSIONS: usize = 8;
 
@@ -40,9 +38,7 @@ impl<'a> Ties<'a> {
             Matrix::Dense(points) => solves >= FEWEST_SOLVES && solves * points.columns >= FEWEST_COORDINATES,
             Matrix::Sparse(_) => true,
         };
-        let bytes = size_of::<f64>() as f64 * (kernel.n() as f64).powi(2);
-        if pays && bytes <= FORMED_SHARE * memory::budget() as f64 {
-            let formed = Affinity::dense(entries_of(kernel, monitor)?, self.given.diagonal())?;
+        if pays && let Some(formed) = formed_if_it_fits(&self.given, monitor)? {
             self.formed.get_or_init(|| formed);
         }
         Ok(())

@@ -68,6 +68,17 @@ fn floors(k: &Affinity, rng: &mut ChaCha8Rng) -> Sides {
 }
 
 #[test]
+fn a_formed_kernel_has_the_bits_of_its_entries() {
+    for_seeds(150, |seed| {
+        let k = kernel(&mut ChaCha8Rng::seed_from_u64(seed));
+        let formed = k.formed(&Monitor::default()).unwrap().unwrap();
+        let bits = |k: &Affinity| k.to_dense().into_iter().map(f64::to_bits).collect::<Vec<_>>();
+        let is_same = formed.as_dense().is_some() && formed.diagonal() == k.diagonal() && bits(&formed) == bits(&k);
+        if is_same { Ok(()) } else { Err(format!("seed {seed}: the entries differ")) }
+    });
+}
+
+#[test]
 fn a_screen_lists_exactly_the_pairs_that_reach_their_floors() {
     for_seeds(300, |seed| {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);

@@ -13,7 +13,7 @@ mod zeros;
 
 use serde::Serialize;
 
-pub use dual::max_pairs;
+pub use dual::{formed_if_it_fits, max_pairs};
 pub use summary::{Summary, SupportCounts, TransportSummary};
 pub use zeros::proved_support;
 

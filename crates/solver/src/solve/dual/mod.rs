@@ -7,7 +7,7 @@
 //! - For a dense K or a kernel (`screened`), the duals are estimated by a sweep or two (`start`), or from a smaller
 //!   problem (`coarse`, `subsample`). The checker's own screen then lists the pairs within some `margins` of being active.
 //! - For a K that is mostly zeros (`sparse`), the list is its other entries, and the `unstored` zeros are summed in closed form.
-//!   A `narrow` kernel is taken as such a K.
+//!   A `narrow` kernel is taken as such a K. For a kernel with costly entries, `forming` K may come first.
 //!
 //! Either is a `path` along which t can move. `neighbors` searches it, and `finish` takes it to a certified answer.
 
@@ -19,6 +19,7 @@ mod capacity;
 mod cholesky;
 mod coarse;
 mod finish;
+mod forming;
 mod graph;
 mod groups;
 mod hessian;
@@ -46,6 +47,7 @@ use blocks::Blocks;
 pub use capacity::max_pairs;
 use dsverify_repair::{certify, prove_feasible};
 use finish::finish;
+pub use forming::formed_if_it_fits;
 use masses::Masses;
 use ordered::Ordered;
 use screened::ScreenedPath;
@@ -70,6 +72,11 @@ pub fn solve(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Moni
     }
     on_pool(affinity, || {
         prove_feasible(affinity, monitor)?;
+        if forming::pays(affinity, target, tolerance)
+            && let Some(formed) = affinity.formed(monitor)?
+        {
+            return solve(&formed, target, tolerance, monitor);
+        }
         if let Some(blocks) = Blocks::of(affinity) {
             affinity.check_entries_or_masks()?;
             let (eta, answer) = solve(&blocks.apart(affinity)?, target, RECAST_SHARE * tolerance, monitor)?;

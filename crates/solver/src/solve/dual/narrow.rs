@@ -66,7 +66,8 @@ pub fn sparse_part(
     Ok(Some(Sparse::from_sorted(n, starts, columns, entries)))
 }
 
-fn is_narrow(affinity: &Affinity) -> bool {
+/// Whether K is an rbf kernel of DS-D whose entries are mostly tiny.
+pub fn is_narrow(affinity: &Affinity) -> bool {
     let n = affinity.n() as u64;
     let is_rbf = affinity.as_kernel().is_some_and(|kernel| matches!(kernel.similarity, Similarity::Rbf { .. }));
     let is_tiny = |&draw: &u64| {

@@ -6,7 +6,6 @@ use super::graph::sides;
 use super::masses::{ABSENT, Masses};
 use super::sweep::Sweeper;
 use super::threshold::{SAMPLED, SHARE_OF_MASS, Threshold, entry_scale, median, quantile};
-use crate::checker::Matrix;
 use crate::checker::float::keep_products;
 use crate::{Affinity, Monitor, Result};
 
@@ -40,8 +39,6 @@ const UNSETTLED_NARROWING: f64 = 0.35;
 const GIVEN_MARGIN: f64 = 1.5;
 /// A kernel's products are kept if there are at most this many for each coordinate of the points.
 const KEPT_PER_COORDINATE: usize = 16;
-/// Sparse points are multiplied far more slowly.
-const KEPT_PER_SPARSE_COORDINATE: usize = 64;
 /// The least entry is judged on this many.
 const SAMPLED_ENTRIES: u64 = 64;
 /// This many rows are compared with their mirror images, which may differ by this share.
@@ -280,9 +277,7 @@ fn spread_of_moves(old: &[f64], new: &[f64], thresholds: &[Threshold]) -> f64 {
 pub fn is_worth_keeping(affinity: &Affinity) -> bool {
     let Some(kernel) = affinity.as_kernel().filter(|kernel| kernel.targets.is_none()) else { return false };
     let pairs = kernel.n() * kernel.n();
-    let per_coordinate =
-        if let Matrix::Sparse(_) = kernel.points { KEPT_PER_SPARSE_COORDINATE } else { KEPT_PER_COORDINATE };
-    pairs <= per_coordinate * kernel.points.stored().len() && pairs <= capacity::max_pairs_among(affinity.shape())
+    pairs <= KEPT_PER_COORDINATE * kernel.points.stored().len() && pairs <= capacity::max_pairs_among(affinity.shape())
 }
 
 fn least_sampled_entry(affinity: &Affinity) -> f64 {
