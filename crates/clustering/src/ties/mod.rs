@@ -11,9 +11,9 @@ use crate::checker::affinity::{Kernel, Similarity, Source};
 use crate::solve::formed_if_it_fits;
 use crate::{Affinity, Matrix, Monitor, Result};
 
-/// For dense points, forming K costs about two solves. So it pays from this many,
+/// For dense points or distances, forming K costs about two solves. So it pays from this many,
 const FEWEST_SOLVES: usize = 3;
-/// if they would multiply this many coordinates for each pair in all.
+/// if dense points would multiply this many coordinates for each pair in all.
 const FEWEST_COORDINATES: usize = 512;
 /// Above this dimension, a tree rules out too few points to be worth building.
 const MOST_TREE_DIMENSIONS: usize = 8;
@@ -36,6 +36,9 @@ impl<'a> Ties<'a> {
         let Some(kernel) = self.given.as_kernel().filter(|_| self.formed.get().is_none()) else { return Ok(()) };
         let pays = match &kernel.points {
             Matrix::Dense(points) => solves >= FEWEST_SOLVES && solves * points.columns >= FEWEST_COORDINATES,
+            Matrix::Sparse(_) if kernel.similarity == Similarity::Sqeuclidean || self.as_rbf().is_some() => {
+                solves >= FEWEST_SOLVES
+            }
             Matrix::Sparse(_) => true,
         };
         if pays && let Some(formed) = formed_if_it_fits(&self.given, monitor)? {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use dsverify_checker::{Affinity, Diagonal, Eta, Monitor, Observer};
+use dsverify_checker::{Affinity, Dense, Diagonal, Eta, Matrix, Monitor, Observer, Sparse};
+use dsverify_repair::certify;
 use dsverify_solver::kernels::{KernelChoice, KernelName};
 use dsverify_solver::solve::{Options, Solution, Target, solve};
 use rand::{RngExt, SeedableRng};
@@ -59,6 +60,28 @@ fn a_narrow_kernel_is_screened_twice_and_has_the_answer_of_its_matrix() {
             let (of_matrix, _) = solve_counting(&formed, Target::Eta(solution.eta));
             let [_, distance] = of_matrix.certified.distance(&solution.certified.matrix().into(), 1.0);
             assert!(screens == 2 && distance < 3e-9, "{diagonal:?}, {target:?}: {screens} screens, {distance:e} apart");
+        }
+    }
+}
+
+/// Far from the origin, ‖x‖² + ‖y‖² − 2⟨x, y⟩ loses the digits that the answer needs.
+#[test]
+fn a_kernel_that_is_formed_has_a_certificate_for_its_points() {
+    const SHAPE: [usize; 2] = [90, 400];
+    let names = [KernelName::Cosine, KernelName::AbsInner, KernelName::Rbf, KernelName::Sqeuclidean];
+    for (name, shift) in names.into_iter().flat_map(|name| [(name, 0.0), (name, 1e5)]) {
+        let rng = &mut ChaCha8Rng::seed_from_u64(0);
+        let is_distance = matches!(name, KernelName::Rbf | KernelName::Sqeuclidean);
+        let sparse = Matrix::from(Sparse::from_rows(SHAPE, |_| {
+            let rest = (1..SHAPE[1]).filter_map(|axis| rng.random_bool(0.1).then(|| (axis, normal(rng))));
+            [(0, if is_distance { 0.3 + shift } else { 0.3 })].into_iter().chain(rest).collect::<Vec<_>>()
+        }));
+        let dense = Matrix::from(Dense::new(SHAPE[0], SHAPE[1], sparse.view().into_dense()));
+        for points in [sparse, dense] {
+            let k = Affinity::kernel(KernelChoice::from(name).prepare_rows(points).unwrap(), Diagonal::Forbid).unwrap();
+            let (solution, _) = solve_counting(&k, Target::Neighbors(8.0));
+            let again = certify(&k, solution.eta, solution.certified.dual(), usize::MAX, &Monitor::default()).unwrap();
+            assert!(again.error_bound() <= 1e-9 && again.matrix() == solution.certified.matrix(), "{name:?}, {shift}");
         }
     }
 }

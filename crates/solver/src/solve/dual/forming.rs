@@ -8,7 +8,6 @@ use super::cholesky::scramble;
 use super::masses::Masses;
 use super::narrow::is_narrow;
 use crate::checker::Matrix;
-use crate::checker::affinity::Similarity;
 use crate::solve::Target;
 use crate::{Affinity, Monitor, Result, memory};
 
@@ -48,8 +47,7 @@ pub fn pays(affinity: &Affinity, target: Target, tolerance: f64) -> bool {
         return false;
     }
     // Sparse products cost as much to screen as to form.
-    let is_distance = matches!(kernel.similarity, Similarity::Sqeuclidean | Similarity::Rbf { .. });
-    let share = if is_sparse && !is_distance { 0.0 } else { FORMED_SHARE_OF_ENTRY };
+    let share = if is_sparse { 0.0 } else { FORMED_SHARE_OF_ENTRY };
     let reads_that_pay = n as f64 * (FORMED_PAIR / entry + share);
     let nonzeros_that_pay = (reads_that_pay - READS_PER_ROW) / READS_PER_NONZERO;
     match target {

@@ -7,7 +7,8 @@
 //! - For a dense K or a kernel (`screened`), the duals are estimated by a sweep or two (`start`), or from a smaller
 //!   problem (`coarse`, `subsample`). The checker's own screen then lists the pairs within some `margins` of being active.
 //! - For a K that is mostly zeros (`sparse`), the list is its other entries, and the `unstored` zeros are summed in closed form.
-//!   A `narrow` kernel is taken as such a K. For a kernel with costly entries, `forming` K may come first.
+//!   A `narrow` kernel is taken as such a K. For a kernel with costly entries, `forming` K may come first,
+//!   exactly or from `expanded` distances.
 //!
 //! Either is a `path` along which t can move. `neighbors` searches it, and `finish` takes it to a certified answer.
 
@@ -18,6 +19,7 @@ mod blocks;
 mod capacity;
 mod cholesky;
 mod coarse;
+mod expanded;
 mod finish;
 mod forming;
 mod graph;
@@ -72,10 +74,8 @@ pub fn solve(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Moni
     }
     on_pool(affinity, || {
         prove_feasible(affinity, monitor)?;
-        if forming::pays(affinity, target, tolerance)
-            && let Some(formed) = affinity.formed(monitor)?
-        {
-            return solve(&formed, target, tolerance, monitor);
+        if forming::pays(affinity, target, tolerance) {
+            return solve_formed(affinity, target, tolerance, monitor);
         }
         if let Some(blocks) = Blocks::of(affinity) {
             affinity.check_entries_or_masks()?;
@@ -88,6 +88,18 @@ pub fn solve(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Moni
         let (eta, answer) = solve_as_ordered(&ordered.affinity, target, RECAST_SHARE * tolerance, monitor)?;
         Ok((eta, ordered.restore(affinity, eta, answer, monitor)?))
     })
+}
+
+/// Solves with a kernel's matrix. One that is only near it serves if the checker accepts its duals for the kernel.
+fn solve_formed(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Monitor) -> Result<(Eta, Certified)> {
+    if let Some(near) = expanded::near_matrix(affinity, monitor)? {
+        let (eta, answer) = solve(&near, target, RECAST_SHARE * tolerance, monitor)?;
+        let answer = certify(affinity, eta, answer.dual(), capacity::max_pairs_among(affinity.shape()), monitor)?;
+        if answer.error_bound() <= tolerance {
+            return Ok((eta, answer));
+        }
+    }
+    solve(&affinity.formed(monitor)?.expect("only a kernel is formed"), target, tolerance, monitor)
 }
 
 fn solve_as_ordered(
