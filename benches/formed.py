@@ -28,12 +28,13 @@ def lsr(points: Array) -> Array:
 
 
 def noisy_subspaces(n: int, dimension: int, rng: Rng) -> Array:
-    return subspace_points(n, rng, ambient=dimension) + 0.3 * rng.normal(size=(n, dimension)) / dimension**0.5
+    noise = 0.3 * rng.normal(size=(n, dimension)) / dimension**0.5
+    return np.asarray(subspace_points(n, rng, ambient=dimension) + noise)
 
 
 def blobs(n: int, dimension: int, rng: Rng) -> Array:
     centres = 4 * rng.normal(size=(CLUSTERS, dimension)) / dimension**0.5
-    return centres[labels_of(n, CLUSTERS, rng, shuffled=False)] + rng.normal(size=(n, dimension))
+    return np.asarray(centres[labels_of(n, CLUSTERS, rng, shuffled=False)] + rng.normal(size=(n, dimension)))
 
 
 KERNELS: dict[str, tuple[Callable[[Any], Array], tuple[object, ...]]] = {

@@ -73,7 +73,8 @@ fn a_kernel_that_is_formed_has_a_certificate_for_its_points() {
         let rng = &mut ChaCha8Rng::seed_from_u64(0);
         let is_distance = matches!(name, KernelName::Rbf | KernelName::Sqeuclidean);
         let sparse = Matrix::from(Sparse::from_rows(SHAPE, |_| {
-            let rest = (1..SHAPE[1]).filter_map(|axis| rng.random_bool(0.1).then(|| (axis, normal(rng))));
+            let used: Vec<usize> = (1..SHAPE[1]).filter(|_| rng.random_bool(0.1)).collect();
+            let rest = used.into_iter().map(|axis| (axis, normal(rng)));
             [(0, if is_distance { 0.3 + shift } else { 0.3 })].into_iter().chain(rest).collect::<Vec<_>>()
         }));
         let dense = Matrix::from(Dense::new(SHAPE[0], SHAPE[1], sparse.view().into_dense()));
