@@ -94,9 +94,9 @@ def band(n: int, rng: Rng) -> Any:
     return sparse.diags_array([rng.random(n - k) / k for k in range(1, 6)], offsets=range(1, 6), shape=(n, n)).tocsr()
 
 
-def words(n: int, rng: Rng) -> Any:
-    used = (20_000 * rng.random(60 * n) ** 4).astype(int)
-    return sparse.csr_array((np.ones(60 * n), (np.repeat(np.arange(n), 60), used)), (n, 20_000))
+def words(n: int, rng: Rng, length: int = 60) -> Any:
+    used = (20_000 * rng.random(length * n) ** 4).astype(int)
+    return sparse.csr_array((np.ones(length * n), (np.repeat(np.arange(n), length), used)), (n, 20_000))
 
 
 def clouds(n: int, rng: Rng, dimension: int, metric: str) -> Array:

@@ -52,6 +52,7 @@ CASES: list[tuple[str, Callable[[Rng], Any]]] = [
     ("cosine", lambda rng: words(750, rng)),
     ("cosine", lambda rng: words(3000, rng)),
     ("rbf", lambda rng: words(2000, rng)),
+    ("rbf", lambda rng: words(1000, rng, length=400) / 3),
 ]
 
 
@@ -79,7 +80,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         for kernel, draw in CASES:
             points = draw(np.random.default_rng(1))
-            label = "{} × {}".format(*points.shape) + (", sparse" if sparse.issparse(points) else "")
+            label = "{} × {}".format(*points.shape) + (
+                f", {points.nnz // points.shape[0]} stored a row" if sparse.issparse(points) else ""
+            )
             print_row(label, f"`{kernel}`", *ratios(kernel, points, Path(name)))
 
 

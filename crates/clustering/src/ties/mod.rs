@@ -65,7 +65,6 @@ impl<'a> Ties<'a> {
     /// Of the points that `is_counted`, the `count` to which K ties point i most. Among equals the first are taken.
     pub fn strongest(&self, i: usize, count: usize, is_counted: impl Fn(usize) -> bool) -> Vec<usize> {
         let mut best = Best { count, found: Vec::new(), is_counted };
-        let all = 0..self.given.n();
         // Far apart, `rbf` rounds to zero, but the distances still give its order.
         match self.as_rbf() {
             Some(kernel @ Kernel { points: Matrix::Dense(points), .. }) if points.columns <= MOST_TREE_DIMENSIONS => {
@@ -74,10 +73,22 @@ impl<'a> Ties<'a> {
                     -best.weakest()
                 });
             }
-            Some(kernel) => all.for_each(|j| best.offer(j, -kernel.squared_distance(i, j))),
-            None => all.for_each(|j| best.offer(j, self.entries().entry(i, j))),
+            Some(kernel) => {
+                let candidates = self.candidates(i, count, &best.is_counted);
+                candidates.into_iter().for_each(|j| best.offer(j, -kernel.squared_distance(i, j)))
+            }
+            None => (0..self.given.n()).for_each(|j| best.offer(j, self.entries().entry(i, j))),
         }
         best.found.into_iter().map(|(_, j)| j).collect()
+    }
+
+    /// The points that may be among the [`Self::strongest`]. Only a formed K rules any out.
+    fn candidates(&self, i: usize, count: usize, is_counted: impl Fn(usize) -> bool) -> Vec<usize> {
+        let n = self.given.n();
+        let Some(entries) = self.entries().as_dense() else { return (0..n).collect() };
+        let (row, mut best) = (&entries[i * n..][..n], Best { count, found: Vec::new(), is_counted });
+        row.iter().enumerate().for_each(|(j, &entry)| best.offer(j, entry));
+        (0..n).filter(|&j| row[j] >= best.weakest()).collect()
     }
 }
 

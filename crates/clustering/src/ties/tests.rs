@@ -39,6 +39,9 @@ fn the_strongest_ties_are_those_that_sorting_finds() {
         let coordinates: Vec<f64> = (0..n * dimension).map(|_| f64::from(random.random_range(1..20))).collect();
         let ties = ties_of(name, Dense::new(n, dimension, coordinates).into());
         for i in (0..n).step_by(97) {
+            if i > n / 2 {
+                ties.prepare_for(1000, &Monitor::default()).unwrap();
+            }
             let is_counted = |j: usize| j != i && !j.is_multiple_of(3);
             let mut sorted: Vec<usize> = (0..n).filter(|&j| is_counted(j)).collect();
             sorted.sort_by(|&a, &b| ties.given.entry(i, b).total_cmp(&ties.given.entry(i, a)));

@@ -172,9 +172,10 @@ fn missed_neighbors(solution: &Solution, reached: f64) -> Option<String> {
     let cause = if 2 * (0..matrix.n()).filter(is_on_diagonal).count() > matrix.n() {
         "Most of the mass lies on the diagonal; forbidding the diagonal may help."
     } else {
-        "The count jumps or stands still as eta changes if entries tie, are forbidden, or differ too little."
+        "The count jumps or stands still as eta changes if entries tie, are forbidden, or differ too little. \
+         Copies of a point join one another at any eta."
     };
-    Some(format!("{wanted} non-zeros per row were asked for, and the nearest count found is {reached:.2}. {cause}"))
+    Some(format!("{wanted} non-zeros per row were asked for, and the search ended at {reached:.2}. {cause}"))
 }
 
 fn missed_tolerance(solution: &Solution, affinity: &Affinity, method: Method) -> Option<String> {

@@ -67,7 +67,7 @@ fn a_narrow_kernel_is_screened_twice_and_has_the_answer_of_its_matrix() {
 /// Far from the origin, ‖x‖² + ‖y‖² − 2⟨x, y⟩ loses the digits that the answer needs.
 #[test]
 fn a_kernel_that_is_formed_has_a_certificate_for_its_points() {
-    const SHAPE: [usize; 2] = [90, 400];
+    const SHAPE: [usize; 2] = [200, 400];
     let names = [KernelName::Cosine, KernelName::AbsInner, KernelName::Rbf, KernelName::Sqeuclidean];
     for (name, shift) in names.into_iter().flat_map(|name| [(name, 0.0), (name, 1e5)]) {
         let rng = &mut ChaCha8Rng::seed_from_u64(0);
@@ -80,9 +80,40 @@ fn a_kernel_that_is_formed_has_a_certificate_for_its_points() {
         let dense = Matrix::from(Dense::new(SHAPE[0], SHAPE[1], sparse.view().into_dense()));
         for points in [sparse, dense] {
             let k = Affinity::kernel(KernelChoice::from(name).prepare_rows(points).unwrap(), Diagonal::Forbid).unwrap();
-            let (solution, _) = solve_counting(&k, Target::Neighbors(8.0));
-            let again = certify(&k, solution.eta, solution.certified.dual(), usize::MAX, &Monitor::default()).unwrap();
-            assert!(again.error_bound() <= 1e-9 && again.matrix() == solution.certified.matrix(), "{name:?}, {shift}");
+            for wanted in [3.0, 20.0] {
+                let (Solution { eta, certified, .. }, _) = solve_counting(&k, Target::Neighbors(wanted));
+                let again = certify(&k, eta, certified.dual(), usize::MAX, &Monitor::default()).unwrap();
+                assert!(again.error_bound() <= 1e-9 && again.matrix() == certified.matrix(), "{name:?}, {shift}");
+            }
         }
+    }
+}
+
+#[test]
+fn copies_of_a_point_do_not_starve_the_other_rows() {
+    const N: usize = 1200;
+    let is_copy = |i: usize| i.is_multiple_of(4);
+    for (name, dimension) in [(KernelName::Rbf, 2), (KernelName::Sqeuclidean, 8), (KernelName::Cosine, 40)] {
+        let rng = &mut ChaCha8Rng::seed_from_u64(0);
+        let points = (0..N * dimension).map(|at| if is_copy(at / dimension) { 0.1 } else { normal(rng) }).collect();
+        let kernel = KernelChoice::from(name).prepare(points, dimension).unwrap();
+        let k = Affinity::kernel(kernel, Diagonal::Forbid).unwrap();
+        for k in [&k, &Affinity::dense(k.to_dense(), Diagonal::Forbid).unwrap()] {
+            let (solution, screens) = solve_counting(k, Target::Neighbors(12.0));
+            let of_others = solution.certified.matrix().entries().filter(|entry| !is_copy(entry.0)).count();
+            let count = of_others as f64 / (0.75 * N as f64);
+            assert!((count - 12.0).abs() < 0.5 && screens <= 10, "{name:?}: {count} non-zeros, {screens} screens");
+        }
+    }
+}
+
+/// The entries of a row then span hundreds of orders of magnitude.
+#[test]
+fn a_search_under_a_very_narrow_kernel_ends_with_a_certified_answer() {
+    for (seed, dimension, bandwidth) in [(0, 10, 5e-3), (1, 10, 2e-2), (2, 3, 3e-5), (3, 3, 3e-4), (4, 5, 1e-3)] {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let choice = KernelChoice { name: KernelName::Rbf, bandwidth: Some(bandwidth), gamma: None };
+        let kernel = choice.prepare((0..450 * dimension).map(|_| normal(rng)).collect(), dimension).unwrap();
+        solve_counting(&Affinity::kernel(kernel, Diagonal::Forbid).unwrap(), Target::Neighbors(15.0));
     }
 }

@@ -106,7 +106,7 @@ fn a_narrow_kernel_gets_a_certified_answer_and_says_what_count_it_reached() {
         let k = Affinity::kernel(kernel, Diagonal::Forbid).unwrap();
         let solution = solve(&k, Target::Neighbors(15.0), &Options::default()).unwrap();
         let text = Summary::of(&solution, &k, Method::Dual, 0.0).to_string();
-        let says_so = text.contains(&format!("the nearest count found is {:.2}", count(&solution)));
+        let says_so = text.contains(&format!("the search ended at {:.2}", count(&solution)));
         (solution.reached() && says_so).then_some(()).ok_or(text)
     });
 }

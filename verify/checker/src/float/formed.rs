@@ -19,8 +19,8 @@ const LANES: usize = 8;
 
 type Lanes = [f64; LANES];
 
-/// K row by row, before its diagonal is treated.
-pub(crate) fn entries_of(kernel: &Kernel, monitor: &Monitor) -> Result<Vec<f64>, Error> {
+/// K row by row, before its diagonal is treated. Panics unless an [`Affinity`](crate::Affinity) would take the kernel.
+pub fn entries_of(kernel: &Kernel, monitor: &Monitor) -> Result<Vec<f64>, Error> {
     let (m, n) = (kernel.n(), kernel.column_points().n());
     let by_coordinate = match kernel.column_points() {
         Matrix::Sparse(targets) if !is_distance(kernel) => Some(targets.transposed()),

@@ -28,7 +28,7 @@ mod value;
 pub use bound::{Certified, Residuals};
 pub use distance::Candidate;
 pub use dual::{Dual, Sides, two_sum};
-pub(crate) use formed::entries_of;
+pub use formed::entries_of;
 pub use hits::{Hits, slack_of};
 pub(crate) use index::KernelIndex;
 pub use index::{keep_products, spatial_order};

@@ -19,6 +19,7 @@ mod blocks;
 mod capacity;
 mod cholesky;
 mod coarse;
+mod copies;
 mod expanded;
 mod finish;
 mod forming;
@@ -92,7 +93,8 @@ pub fn solve(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Moni
 
 /// Solves with a kernel's matrix. One that is only near it serves if the checker accepts its duals for the kernel.
 fn solve_formed(affinity: &Affinity, target: Target, tolerance: f64, monitor: &Monitor) -> Result<(Eta, Certified)> {
-    if let Some(near) = expanded::near_matrix(affinity, monitor)? {
+    if expanded::applies(affinity) && !forming::has_dense_answer(affinity, target, tolerance) {
+        let near = expanded::near_matrix(affinity, monitor)?;
         let (eta, answer) = solve(&near, target, RECAST_SHARE * tolerance, monitor)?;
         let answer = certify(affinity, eta, answer.dual(), capacity::max_pairs_among(affinity.shape()), monitor)?;
         if answer.error_bound() <= tolerance {

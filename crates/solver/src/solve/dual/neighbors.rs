@@ -1,5 +1,6 @@
 //! Chooses η for a wanted number of non-zeros in a row, by warm-started solves.
 
+use super::copies::steered_count;
 use super::finish::finish;
 use super::path::Path;
 use crate::checker::float::Certified;
@@ -11,6 +12,8 @@ const MAX_TRIALS: usize = 24;
 const CLOSE: f64 = 0.01;
 /// Residuals this small hardly change the count.
 const PRECISION: f64 = 2e-3;
+/// But they must be below this share of the change in ln t, or a trial would repeat the last one's count.
+const SHARE_OF_CHANGE: f64 = 0.05;
 /// Ties can hold the count still for every η. The search gives up after this many trials with hardly a change.
 const PATIENCE: usize = 5;
 /// The count grows about as this power of t.
@@ -26,7 +29,7 @@ const UNRESPONSIVE: f64 = 0.6;
 /// A trial between two others stays this share of their distance away from each.
 const BRACKET_MARGIN: f64 = 0.1;
 /// Trials this close in ln t have a jump between them, and hardly an η of four digits.
-const NARROWEST_BRACKET: f64 = 2e-3;
+const NARROWEST_BRACKET: f64 = 3e-4;
 /// A trial is given up once it needs this many times the pairs that are wanted, or that the search began with.
 const HOPELESS: f64 = 100.0;
 /// The least t that is tried, as a share of the size of the entries that matter.
@@ -75,8 +78,9 @@ fn search(path: &mut impl Path, wanted: f64, scale: f64) -> Result<Eta> {
     let mut eta = four_digits(path.t() / n);
     while trials.len() < MAX_TRIALS && trials.iter().all(|trial| trial.eta != eta) {
         let before = path.t();
-        let count = match path.solve(n * eta.get(), PRECISION) {
-            Ok(_) => path.iterate().mean_degree(),
+        let change = trials.last().map_or(1.0, |last| (eta.get() / last.eta.get()).ln().abs());
+        let count = match path.solve(n * eta.get(), PRECISION.min(SHARE_OF_CHANGE * change)) {
+            Ok(_) => steered_count(path.affinity(), path.iterate(), wanted),
             // An answer past the limit has too many non-zeros, which is all that the search needs to know.
             Err(Error::TooLarge(_)) if path.is_usable() => {
                 path.set_t(before);

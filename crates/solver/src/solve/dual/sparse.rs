@@ -6,6 +6,7 @@ use dsverify_repair::certify;
 use super::capacity;
 use super::graph::{Graph, sides};
 use super::masses::{ABSENT, Masses};
+use super::neighbors::LEAST_SHARE;
 use super::newton::{Descent, Iterate};
 use super::path::Path;
 use super::sparse_k::SparseK;
@@ -49,7 +50,8 @@ impl<'a> SparsePath<'a> {
         // Entries that tie become active together.
         let past_ties = |row: &[f64]| row.iter().skip(count).copied().find(|&entry| entry < row[count - 1]);
         let mass = typical_mass(&rows, past_ties);
-        Ok((Self::new(k, masses, graph, if mass > 0.0 { mass } else { scale }, monitor), scale))
+        let t = if mass > 0.0 { mass.max(LEAST_SHARE * scale) } else { scale };
+        Ok((Self::new(k, masses, graph, t, monitor), scale))
     }
 
     /// Each node starts at half of the dual that its own entries would give it.

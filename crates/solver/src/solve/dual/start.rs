@@ -2,6 +2,7 @@
 
 use super::capacity;
 use super::cholesky::scramble;
+use super::copies::without_copies;
 use super::graph::sides;
 use super::masses::{ABSENT, Masses};
 use super::sweep::Sweeper;
@@ -131,8 +132,8 @@ impl<'a> Estimator<'a> {
 
     /// A start with about `count` active pairs in a row, and the size of a row's best entries.
     pub fn for_count(mut self, count: usize) -> Result<(Start, f64)> {
-        let rows = self.sample(count)?;
-        let scale = scale_of(&rows);
+        let all_rows = self.sample(count)?;
+        let (rows, scale) = (without_copies(&all_rows), scale_of(&all_rows));
         // Rows that cannot supply t from their best entries all join one another, so they must be few.
         let typical = typical_mass(&rows, count);
         let few = (count as f64 / self.affinity.n() as f64).sqrt().min(0.5);
@@ -147,9 +148,9 @@ impl<'a> Estimator<'a> {
                 .max(LEAST_START * scale);
         }
         self.settle(t)?;
-        // Where the count climbs steeply with t, even that is too large.
+        // Where the count climbs steeply with t, even that is too large. No t thins out copies.
         let surplus = self.active_pairs() as f64 / (count * self.affinity.n()) as f64;
-        if surplus > TOO_MANY {
+        if surplus > TOO_MANY && rows.len() == all_rows.len() {
             t = (t / surplus.sqrt().min(MOST_FALL)).max(LEAST_START * scale);
             self.sweep(t)?;
             self.settle(t)?;
