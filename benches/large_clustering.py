@@ -4,12 +4,14 @@
     python benches/large_clustering.py [--only NAME ...] [--scale 0.1] [--seed 1] [--limit SECONDS]
 
 scikit-learn runs with each eigensolver and each way to assign labels. Its best setting is the fastest of those whose
-NMI is within 0.01 of its highest. Times run from points to labels, and the ratio is that of wall times. Ours include
-starting the program and reading the file. It prints a page for docs/timings, and each of scikit-learn's runs on stderr.
+NMI is within 0.01 of its highest. Once a setting comes that near to our NMI, later ones are stopped at its time. Times
+run from points to labels, and the ratio is that of wall times. Ours include starting the program and reading the
+file. It prints a page for docs/timings, and each of scikit-learn's runs on stderr.
 """
 
 import argparse
 import importlib
+import math
 import multiprocessing
 import resource
 import subprocess
@@ -196,7 +198,10 @@ def main() -> None:
         n, draw = FAMILIES[name]
         points, truth = draw(round(arguments.scale * n), np.random.default_rng(arguments.seed))
         our_run = ours(points, truth)
-        runs = [run for solver in arguments.solvers for run in their_runs(points, truth, solver, arguments.limit)]
+        runs: list[Run] = []
+        for solver in arguments.solvers:
+            good = [math.ceil(run.seconds.wall) for run in runs if run.nmi >= our_run.nmi - SAME_NMI]
+            runs += their_runs(points, truth, solver, min([arguments.limit, *good]))
         shape = " x ".join(map(str, points.shape))
         print_row(
             name,

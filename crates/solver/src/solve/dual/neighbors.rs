@@ -47,11 +47,7 @@ struct Trial {
 
 /// The answer whose count came closest among those that could be certified. `scale` is the size of a row's best entry.
 pub fn solve(path: &mut impl Path, wanted: f64, scale: f64, tolerance: f64) -> Result<(Eta, Certified)> {
-    let n = path.affinity().n() as f64;
-    let first_count = path.iterate().graph.pairs() as f64 / n;
-    path.limit_pairs(HOPELESS * wanted.max(first_count) * n);
     let chosen = search(path, wanted, scale)?;
-    path.limit_pairs(f64::INFINITY);
     let first = finish(path, chosen, tolerance)?;
     if first.error_bound() > tolerance {
         for back_offs in 0..MAX_BACK_OFFS {
@@ -73,8 +69,10 @@ pub fn solve(path: &mut impl Path, wanted: f64, scale: f64, tolerance: f64) -> R
 /// The count need not be monotone in η, and ties make it jump.
 fn search(path: &mut impl Path, wanted: f64, scale: f64) -> Result<Eta> {
     let n = path.affinity().n() as f64;
+    let first_count = path.iterate().graph.pairs() as f64 / n;
+    path.limit_pairs(HOPELESS * wanted.max(first_count) * n);
     let least = LEAST_SHARE * scale / n;
-    let mut trials: Vec<Trial> = Vec::new();
+    let (mut trials, mut remembered): (Vec<Trial>, _) = (Vec::new(), None);
     let mut eta = four_digits(path.t() / n);
     while trials.len() < MAX_TRIALS && trials.iter().all(|trial| trial.eta != eta) {
         let before = path.t();
@@ -89,6 +87,10 @@ fn search(path: &mut impl Path, wanted: f64, scale: f64) -> Result<Eta> {
             Err(other) => return Err(other),
         };
         let miss = (count.max(1.0) / wanted).ln();
+        if path.t() == n * eta.get() && trials.iter().all(|trial| miss.abs() < trial.miss.abs() - CLOSE) {
+            path.remember();
+            remembered = Some(eta);
+        }
         trials.push(Trial { eta, miss });
         let is_full = count >= n - 1.0;
         let is_bracketed = trials.iter().any(|trial| (trial.miss > 0.0) != (miss > 0.0));
@@ -103,7 +105,12 @@ fn search(path: &mut impl Path, wanted: f64, scale: f64) -> Result<Eta> {
     // Short of a hit, the first trial that is nearly the best will do. Later ones have only gone to extremes.
     let least_miss = trials.iter().map(|trial| trial.miss.abs()).fold(f64::INFINITY, f64::min);
     let acceptable = if least_miss <= CLOSE { least_miss } else { least_miss + CLOSE };
-    Ok(trials.iter().find(|trial| trial.miss.abs() <= acceptable).map_or(eta, |trial| trial.eta))
+    let chosen = trials.iter().find(|trial| trial.miss.abs() <= acceptable).map_or(eta, |trial| trial.eta);
+    path.limit_pairs(f64::INFINITY);
+    if remembered == Some(chosen) {
+        path.recall()?;
+    }
+    Ok(chosen)
 }
 
 /// How far to move ln η from the last trial. There is no step if the wanted count lies within a jump.

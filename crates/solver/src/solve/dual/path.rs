@@ -39,6 +39,14 @@ pub trait Path {
     /// From now on, a t that needs more listed pairs than this fails as too large.
     fn limit_pairs(&mut self, _most: f64) {}
 
+    /// Notes the present t and duals.
+    fn remember(&mut self) {}
+
+    /// Goes back to those that were noted last, if that is quicker than to approach their t.
+    fn recall(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Whether the path can go on after it ran out of memory.
     fn is_usable(&self) -> bool {
         true

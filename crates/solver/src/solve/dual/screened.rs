@@ -26,6 +26,8 @@ const EDGE_SHARE: f64 = 0.05;
 /// Margins that list too many pairs shrink by this factor, at most this many times before one screen.
 const NARROWING: f64 = 3.0;
 const MAX_NARROWINGS: usize = 6;
+/// A t that is this many times the present one takes several screens to approach.
+const FAR_ABOVE: f64 = 16.0;
 
 /// A limit on the listed pairs: so many for each active pair, and so many more for each row.
 struct Allowance {
@@ -51,6 +53,7 @@ pub struct ScreenedPath<'a> {
     t: f64,
     most_pairs: f64,
     trend: Trend,
+    remembered: Option<(f64, Position)>,
     /// Absent only while K is being screened, so that two screens never share memory.
     state: Option<State>,
 }
@@ -72,8 +75,16 @@ struct Position {
 impl<'a> ScreenedPath<'a> {
     pub fn new(affinity: &'a Affinity, masses: &'a Masses, start: Start, monitor: &'a Monitor) -> Result<Self> {
         let Start { t, duals, margins, active_pairs } = start;
-        let mut path =
-            Self { affinity, masses, monitor, t, most_pairs: f64::INFINITY, trend: Trend::default(), state: None };
+        let mut path = Self {
+            affinity,
+            masses,
+            monitor,
+            t,
+            most_pairs: f64::INFINITY,
+            trend: Trend::default(),
+            remembered: None,
+            state: None,
+        };
         path.screen(Position { corrections: vec![0.0; duals.len()], offsets: duals, margins, active_pairs })?;
         Ok(path)
     }
@@ -227,6 +238,18 @@ impl Path for ScreenedPath<'_> {
 
     fn limit_pairs(&mut self, most: f64) {
         self.most_pairs = most;
+    }
+
+    fn remember(&mut self) {
+        self.remembered = Some((self.t, self.position(self.iterate().unlisted.widths.clone())));
+    }
+
+    fn recall(&mut self) -> Result<()> {
+        let Some((t, position)) = self.remembered.take().filter(|(t, _)| *t > FAR_ABOVE * self.t) else {
+            return Ok(());
+        };
+        (self.t, self.trend) = (t, Trend::default());
+        self.screen(position)
     }
 
     fn is_usable(&self) -> bool {
