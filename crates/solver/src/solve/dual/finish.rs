@@ -18,6 +18,8 @@ const NEXT_AIM: f64 = 0.1;
 const MOST_TIGHTENING: f64 = 1e-4;
 /// The share of the tolerance that dropping stray entries may use up.
 const DROPPED_SHARE: f64 = 0.3;
+/// Dropping a true entry can cost a second attempt, so no more than this many are expected to go.
+const TRUE_ENTRIES_DROPPED: f64 = 0.05;
 /// A looser tolerance than this is no reason to drop more.
 const LOOSEST_DROPPING: f64 = 1e-6;
 /// An entry above this share of the lightest node's sum may be all that the node has.
@@ -75,7 +77,9 @@ fn improve(path: &mut impl Path, eta: Eta, tolerance: f64, best: &mut Option<Cer
 /// Entries up to this size are left out of A. Residuals can add up to one where the optimum has a zero.
 fn negligible_entry(iterate: &Iterate<impl Unlisted>, residual: f64, tolerance: f64, n: f64) -> f64 {
     let all_residuals: f64 = iterate.residual.iter().map(|r| r.abs()).sum();
-    let from_residuals = all_residuals.max(STRAY_PER_RESIDUAL * residual);
+    // Of n·d true entries with the mean 1/d, about n·d²·x are below x.
+    let below_true_entries = TRUE_ENTRIES_DROPPED / (n * iterate.mean_degree().max(1.0).powi(2));
+    let from_residuals = all_residuals.min(below_true_entries).max(STRAY_PER_RESIDUAL * residual);
     let affordable = DROPPED_SHARE * tolerance.min(LOOSEST_DROPPING) * n.sqrt() / iterate.mean_degree().max(1.0);
     from_residuals.min(affordable).min(SHARE_OF_LIGHTEST * iterate.masses.lightest()) * iterate.masses.unit
 }
