@@ -2,13 +2,15 @@
 //!
 //! With S the 0/1 matrix of active pairs, the Hessian is the signless Laplacian diag(S1) + S. Clusters do not make it
 //! ill-conditioned, so a few steps of conjugate gradients mostly solve it. A bipartite graph that is wide, as in transport
-//! between clouds of points, needs a correction on `aggregates` of nodes. Chains and trees need a `cholesky` factor.
+//! between clouds of points, needs a correction on `aggregates` of nodes. Chains and trees need a `cholesky` factor,
+//! and so does the sparse fringe of a cloud of points.
 
 use super::active::ActiveSet;
 use super::aggregates::Aggregates;
 use super::cholesky::Cholesky;
 use super::graph::Graph;
 use super::newton::Unlisted;
+use super::ordered::picked;
 use crate::checker::sums::sum_over;
 use crate::{Monitor, Result, Sparse};
 
@@ -18,6 +20,12 @@ const STEPS_BEFORE_FACTORING: usize = 100;
 /// Fewer are tried if the last system needed the factor.
 const STEPS_WHEN_STIFF: usize = 12;
 const MAX_PRECONDITIONED_STEPS: usize = 300;
+/// A graph of so many nodes has a fringe if those below this degree are under one in this many.
+const LEAST_NODES_WITH_FRINGE: usize = 10_000;
+const FRINGE_DEGREE: f64 = 5.5;
+const NODES_PER_FRINGE_NODE: usize = 6;
+/// The place of a node that is not in a block.
+const OUTSIDE: u32 = u32::MAX;
 
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     sum_over(a, b, |a, b| a * b)
@@ -65,11 +73,20 @@ impl<U: Unlisted> Hessian<'_, U> {
         let is_solved = if self.graph.is_bipartite() && self.unlisted.total_degree() == 0 {
             self.solve_for_columns(&mut estimate, &inverse, patience, stiffness, monitor)?
         } else {
-            estimate.improve(patience, multiply, |residual, scaled| scale(residual, &inverse, scaled), monitor)?
+            let fringe = self.fringe().map(|nodes| (self.factor(&nodes), nodes));
+            let precondition = |residual: &[f64], solved: &mut [f64]| {
+                scale(residual, &inverse, solved);
+                if let Some((factor, nodes)) = &fringe {
+                    let mut part = vec![0.0; nodes.len()];
+                    factor.solve(&picked(residual, nodes), &mut part);
+                    nodes.iter().zip(part).for_each(|(&node, value)| solved[node as usize] = value);
+                }
+            };
+            estimate.improve(patience, multiply, precondition, monitor)?
         };
         if !is_solved {
             *stiffness = Stiffness::Stiff;
-            let factor = self.factor();
+            let factor = self.factor(&(0..self.diagonal.len() as u32).collect::<Vec<_>>());
             estimate.improve(
                 MAX_PRECONDITIONED_STEPS,
                 multiply,
@@ -141,15 +158,32 @@ impl<U: Unlisted> Hessian<'_, U> {
         self.unlisted.add_product(vector, product);
     }
 
-    fn factor(&self) -> Cholesky {
-        let (nodes, neighbours) = (self.diagonal.len(), |node: usize| self.active.neighbours(self.graph, node));
-        // A loop counts once in the degree and once in S.
-        let ground = |node: usize| {
-            let loops = neighbours(node).filter(|&other| other == node).count();
-            (self.diagonal[node] - neighbours(node).len() as f64).max(0.0) + 2.0 * loops as f64
+    /// The nodes with few active pairs, if they are a small part of a large graph. Lonely points form chains and trees,
+    /// and for their sake conjugate gradients would take many more steps on all nodes.
+    fn fringe(&self) -> Option<Vec<u32>> {
+        let nodes = self.diagonal.len();
+        if nodes < LEAST_NODES_WITH_FRINGE {
+            return None;
+        }
+        let fringe: Vec<u32> = (0..nodes as u32).filter(|&node| self.diagonal[node as usize] < FRINGE_DEGREE).collect();
+        (1..nodes / NODES_PER_FRINGE_NODE).contains(&fringe.len()).then_some(fringe)
+    }
+
+    /// Factors the block of these nodes, which must rise.
+    fn factor(&self, nodes: &[u32]) -> Cholesky {
+        let mut places = vec![OUTSIDE; self.diagonal.len()];
+        nodes.iter().zip(0..).for_each(|(&node, place)| places[node as usize] = place);
+        let neighbours = |place: usize| {
+            let all = self.active.neighbours(self.graph, nodes[place] as usize);
+            all.map(|other| places[other]).filter(|&other| other != OUTSIDE).map(|other| other as usize)
         };
-        let edges = |node: usize| neighbours(node).filter(move |&other| other != node).map(|other| (other, 1.0));
-        Cholesky::new(&Sparse::from_rows([nodes; 2], edges), (0..nodes).map(ground).collect())
+        // A loop counts once in the degree and once in S.
+        let ground = |place: usize| {
+            let loops = neighbours(place).filter(|&other| other == place).count();
+            (self.diagonal[nodes[place] as usize] - neighbours(place).count() as f64).max(0.0) + 2.0 * loops as f64
+        };
+        let edges = |place: usize| neighbours(place).filter(move |&other| other != place).map(|other| (other, 1.0));
+        Cholesky::new(&Sparse::from_rows([nodes.len(); 2], edges), (0..nodes.len()).map(ground).collect())
     }
 }
 

@@ -66,7 +66,7 @@ impl<U: Unlisted> Iterate<U> {
     }
 }
 
-/// The components of the active graph.
+/// The components of the active graph. One that is not bipartite may be listed in pieces.
 struct Parts {
     /// The nodes, component after component.
     members: Vec<u32>,
@@ -96,7 +96,8 @@ impl Parts {
             labels[root] = 2 * start as u32;
             members.push(root as u32);
             let mut visited = start;
-            while visited < members.len() && (members.len() < nodes || (is_bipartite && !graph.is_bipartite())) {
+            // A search ends at an odd cycle. Later ones in its component end when they meet its nodes.
+            while is_bipartite && visited < members.len() && (members.len() < nodes || !graph.is_bipartite()) {
                 let node = members[visited] as usize;
                 let opposite = labels[node] ^ 1;
                 for other in active.neighbours(graph, node) {
