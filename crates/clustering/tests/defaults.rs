@@ -385,3 +385,24 @@ fn a_note_says_when_restarts_are_not_made() {
     };
     assert_eq!([has_note(65, 20), has_note(64, 20), has_note(65, 10), has_note(65, 1)], [true, false, false, false]);
 }
+
+#[test]
+fn many_clusters_get_more_connections_only_if_they_overlap() {
+    const DIMENSION: usize = 20;
+    let case = |spread: f64| {
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let mut normal = || random.sample::<f64, _>(StandardNormal);
+        let centres: Vec<f64> = (0..100 * DIMENSION).map(|_| spread * normal()).collect();
+        let values = centres.iter().cycle().take(10_000 * DIMENSION).map(|centre| centre + normal()).collect();
+        let kernel = KernelChoice::from(KernelName::Rbf).prepare(values, DIMENSION).unwrap();
+        Case {
+            affinity: Affinity::kernel(kernel, Diagonal::Keep).unwrap(),
+            truth: (0..10_000).map(|i| i % 100).collect(),
+        }
+    };
+    assert_eq!(case(5.0).by_default().nonzeros_per_row.round(), 15.0);
+    let overlapping = case(1.1);
+    let sparser = overlapping.cluster(Options { target: Some(Target::Neighbors(15.0)), ..Options::default() });
+    let found = overlapping.by_default();
+    assert!(found.nonzeros_per_row.round() == 30.0 && acc(&found) > acc(&sparser));
+}

@@ -125,7 +125,9 @@ impl<'a> Search<'a> {
         let flaw = first.split.flaw();
         let mut best = match flaw {
             _ if self.is_featureless || first.split.is_perfect() => first,
-            None if first.split.is_decisive || self.n() >= LARGE => first,
+            None if first.split.is_decisive => first,
+            None if self.are_connections_cheap() && self.k > spectral::MANY_CLUSTERS => self.average_out(first)?,
+            None if self.n() >= LARGE => first,
             None => self.try_sparser(first)?,
             Some(_) => self.mend_or(first, |first| self.trim_or_try_denser(first))?,
         };
@@ -176,6 +178,16 @@ impl<'a> Search<'a> {
     fn are_connections_cheap(&self) -> bool {
         let given = &self.ties.given;
         self.n() >= LARGE && given.as_kernel().is_some() && spatial_order(given).is_none()
+    }
+
+    /// Many clusters without a gap between them overlap, and more connections tell them apart better.
+    fn average_out(&self, first: Attempt<'static>) -> Result<Attempt<'static>> {
+        let wanted = self.feasible(MOST_FIRST_NEIGHBORS.min(MOST_CLUSTERS_REACHED * self.average_size()));
+        if wanted <= self.first_neighbors() {
+            return Ok(first);
+        }
+        let denser = if_possible(self.attempt(Target::Neighbors(wanted)))?;
+        Ok(denser.filter(|denser| denser.made.converged && denser.split.flaw().is_none()).unwrap_or(first))
     }
 
     fn try_sparser(&self, mut best: Attempt<'static>) -> Result<Attempt<'static>> {
