@@ -100,8 +100,10 @@ fn measure(lab: &Lab, (count, dimension): (usize, usize), etas: &[f64], trials: 
         let sample = Subspaces::as_in_paper(count, dimension, None).sample(seed)?;
         let kernel = KernelChoice::from(KernelName::Lsr).prepare(sample.values, sample.columns)?;
         let affinity = Affinity::kernel(kernel, Diagonal::Keep)?;
+        // K itself is scored, so it is formed anyway, and the projections read it.
+        let affinity = affinity.formed(&lab.quiet())?.unwrap_or(affinity);
         let raw = weights_of(&affinity, &lab.quiet())?;
-        let largest = raw.entries().map(|entry| entry.2).fold(0.0, f64::max);
+        let largest = raw.stored().par_iter().copied().reduce(|| 0.0, f64::max);
         let score = |matrix: Matrix| {
             let scores = lab.score(matrix, &sample.labels, seed)?;
             Ok(lab.setting.monitor.advance(1).map(|()| scores)?)
